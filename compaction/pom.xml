@@ -1,0 +1,29 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.basalt</groupId>
+    <artifactId>basalt-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>basalt-compaction</artifactId>
+  <description>The shape of a table's runs, and the plans that merge and cool them.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.basalt</groupId>
+      <artifactId>basalt-sstable</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.basalt</groupId>
+      <artifactId>basalt-columnar</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.basalt</groupId>
+      <artifactId>basalt-core</artifactId>
+      <type>test-jar</type>
+    </dependency>
+  </dependencies>
+</project>

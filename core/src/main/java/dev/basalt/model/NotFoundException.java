@@ -1,0 +1,8 @@
+package dev.basalt.model;
+
+/** The named store or table does not exist. */
+public final class NotFoundException extends BasaltException {
+    public NotFoundException(String message) {
+        super(message, null);
+    }
+}

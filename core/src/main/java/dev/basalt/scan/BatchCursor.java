@@ -1,0 +1,10 @@
+package dev.basalt.scan;
+
+import org.jspecify.annotations.Nullable;
+
+/** Gives batches to one thread. */
+public interface BatchCursor {
+    /** The next batch, which has at least one row and is lent until the next call; null from the end onwards. */
+    @Nullable
+    ColumnBatch next();
+}

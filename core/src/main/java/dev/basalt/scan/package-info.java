@@ -1,0 +1,5 @@
+/** Analytical scans: a table's rows as batches of column vectors. */
+@NullMarked
+package dev.basalt.scan;
+
+import org.jspecify.annotations.NullMarked;
