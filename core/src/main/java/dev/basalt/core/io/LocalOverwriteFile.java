@@ -27,6 +27,7 @@ final class LocalOverwriteFile implements Directory.OverwriteFile {
         this.mapping = mapping;
     }
 
+    @SuppressWarnings("MustBeClosedChecker") // The file owns the arena, and closes it with itself.
     static LocalOverwriteFile create(Path path, long bytes) throws IOException {
         RandomAccessFile handle = new RandomAccessFile(Files.createFile(path).toFile(), "rw");
         Arena arena = Arena.ofShared();

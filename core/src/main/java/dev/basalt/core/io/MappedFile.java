@@ -54,6 +54,7 @@ public final class MappedFile implements AutoCloseable {
         kind.checkHeader(path, copy(0, FileKind.HEADER_BYTES));
     }
 
+    @SuppressWarnings("MustBeClosedChecker") // The file owns the arena, and closes it with itself.
     public static MappedFile open(Directory directory, String name, FileKind kind) {
         Arena arena = Arena.ofShared();
         try (Directory.InputFile file = directory.open(name)) {
