@@ -11,6 +11,10 @@
   <artifactId>basalt-columnar</artifactId>
   <description>Sorted immutable column files, their encodings and kernels.</description>
 
+  <properties>
+    <test.moduleFlags>--add-modules jdk.incubator.vector</test.moduleFlags>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.basalt</groupId>
@@ -26,4 +30,17 @@
       <type>test-jar</type>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <compilerArgs combine.children="append">
+            <arg>--add-modules=jdk.incubator.vector</arg>
+          </compilerArgs>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

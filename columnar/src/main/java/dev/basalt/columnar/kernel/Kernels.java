@@ -1,0 +1,45 @@
+package dev.basalt.columnar.kernel;
+
+/**
+ * Loops over arrays of longs. Any thread may call. In a bitmap, value {@code i} has bit {@code i % 64} of word
+ * {@code i / 64}.
+ */
+public interface Kernels {
+    /** Packed values are dealt out to this many lanes of 64-bit words, so one shift unpacks several of them. */
+    int LANES = 16;
+
+    /** The Vector API form if the JVM was started with {@code --add-modules jdk.incubator.vector}, else the plain one. */
+    static Kernels best() {
+        return KernelChoice.BEST;
+    }
+
+    /** "vector" or "plain". */
+    String name();
+
+    /** The least of the first {@code count} values, or {@link Long#MAX_VALUE} if there is none. */
+    long min(long[] values, int count);
+
+    /** The greatest of the first {@code count} values, or {@link Long#MIN_VALUE} if there is none. */
+    long max(long[] values, int count);
+
+    /**
+     * Adds the sum of {@code v >> 32} to {@code halves[0]} and the sum of {@code v & 0xFFFFFFFFL} to {@code halves[1]},
+     * so that neither wraps within 2^31 values.
+     */
+    void sumInto(long[] values, int count, long[] halves);
+
+    /**
+     * Unpacks {@code depth} values of 1 to 64 bits from each lane, and adds {@code base} to them. Word {@code w} of lane
+     * {@code l} is {@code words[w * LANES + l]}, and value {@code d} of that lane goes to {@code out[d * LANES + l]}.
+     */
+    void unpack(long[] words, int width, long base, int depth, long[] out);
+
+    /** Sets the bit of each of the first {@code 64 * words} values that lies in [low, high], which is not empty. */
+    void markBetween(long[] values, int words, long low, long high, long[] bitmap);
+
+    /**
+     * Copies those of the first {@code 64 * words} values whose bits are set to the start of {@code out}, which has room
+     * for them all, set or not. What follows the copies in {@code out} means nothing.
+     */
+    void compact(long[] values, int words, long[] bitmap, long[] out);
+}

@@ -1,0 +1,124 @@
+package dev.basalt.columnar.kernel;
+
+import jdk.incubator.vector.LongVector;
+import jdk.incubator.vector.VectorMask;
+import jdk.incubator.vector.VectorOperators;
+import jdk.incubator.vector.VectorSpecies;
+
+/** Each method is one small loop: this code is slow until the optimising compiler has it, and needs it all inlined. */
+final class VectorKernels implements Kernels {
+    private static final VectorSpecies<Long> SPECIES =
+            LongVector.SPECIES_PREFERRED.length() <= LANES ? LongVector.SPECIES_PREFERRED : LongVector.SPECIES_512;
+    private static final int STEP = SPECIES.length();
+    private static final Kernels PLAIN = new PlainKernels();
+
+    private VectorKernels() {}
+
+    /** Returns the interface, so that verifying a caller does not load this class. */
+    static Kernels create() {
+        return new VectorKernels();
+    }
+
+    @Override
+    public String name() {
+        return "vector";
+    }
+
+    @Override
+    public long min(long[] values, int count) {
+        LongVector least = LongVector.broadcast(SPECIES, Long.MAX_VALUE);
+        int i = 0;
+        for (int end = SPECIES.loopBound(count); i < end; i += STEP) {
+            least = least.min(LongVector.fromArray(SPECIES, values, i));
+        }
+        long min = least.reduceLanes(VectorOperators.MIN);
+        for (; i < count; i++) {
+            min = Math.min(min, values[i]);
+        }
+        return min;
+    }
+
+    @Override
+    public long max(long[] values, int count) {
+        LongVector greatest = LongVector.broadcast(SPECIES, Long.MIN_VALUE);
+        int i = 0;
+        for (int end = SPECIES.loopBound(count); i < end; i += STEP) {
+            greatest = greatest.max(LongVector.fromArray(SPECIES, values, i));
+        }
+        long max = greatest.reduceLanes(VectorOperators.MAX);
+        for (; i < count; i++) {
+            max = Math.max(max, values[i]);
+        }
+        return max;
+    }
+
+    @Override
+    public void sumInto(long[] values, int count, long[] halves) {
+        LongVector highs = LongVector.zero(SPECIES);
+        LongVector wholes = highs;
+        int i = 0;
+        for (int end = SPECIES.loopBound(count); i < end; i += STEP) {
+            LongVector next = LongVector.fromArray(SPECIES, values, i);
+            highs = highs.add(next.lanewise(VectorOperators.ASHR, 32));
+            wholes = wholes.add(next);
+        }
+        long high = highs.reduceLanes(VectorOperators.ADD);
+        long whole = wholes.reduceLanes(VectorOperators.ADD);
+        for (; i < count; i++) {
+            high += values[i] >> 32;
+            whole += values[i];
+        }
+        PlainKernels.addHalves(high, whole, halves);
+    }
+
+    @Override
+    public void unpack(long[] words, int width, long base, int depth, long[] out) {
+        LongVector mask = LongVector.broadcast(SPECIES, -1L >>> -width);
+        LongVector bases = LongVector.broadcast(SPECIES, base);
+        for (int step = 0; step < depth; step++) {
+            int bit = step * width;
+            int first = (bit >> 6) * LANES;
+            // Where a value lies within one word, that word is read twice, and the mask removes the second copy.
+            int last = ((bit + width - 1) >> 6) * LANES;
+            for (int lane = 0; lane < LANES; lane += STEP) {
+                LongVector.fromArray(SPECIES, words, first + lane)
+                        .lanewise(VectorOperators.LSHR, bit)
+                        .or(LongVector.fromArray(SPECIES, words, last + lane).lanewise(VectorOperators.LSHL, -bit))
+                        .and(mask)
+                        .add(bases)
+                        .intoArray(out, step * LANES + lane);
+            }
+        }
+    }
+
+    @Override
+    public void markBetween(long[] values, int words, long low, long high, long[] bitmap) {
+        LongVector bias = LongVector.broadcast(SPECIES, Long.MIN_VALUE - low);
+        LongVector limit = bias.add(high);
+        for (int word = 0; word < words; word++) {
+            long bits = 0;
+            for (int bit = 0; bit < Long.SIZE; bit += STEP) {
+                LongVector next = LongVector.fromArray(SPECIES, values, word * Long.SIZE + bit);
+                bits |= next.add(bias).compare(VectorOperators.LE, limit).toLong() << bit;
+            }
+            bitmap[word] |= bits;
+        }
+    }
+
+    @Override
+    public void compact(long[] values, int words, long[] bitmap, long[] out) {
+        if (STEP < 4) {
+            // Processors with 128-bit vectors mostly have no instruction for this.
+            PLAIN.compact(values, words, bitmap, out);
+            return;
+        }
+        int count = 0;
+        for (int i = 0; i < words * Long.SIZE; i += STEP) {
+            long bits = (bitmap[i >> 6] >>> i) & ((1L << STEP) - 1);
+            LongVector.fromArray(SPECIES, values, i)
+                    .compress(VectorMask.fromLong(SPECIES, bits))
+                    .intoArray(out, count);
+            count += Long.bitCount(bits);
+        }
+    }
+}
