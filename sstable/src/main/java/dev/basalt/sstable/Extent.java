@@ -1,0 +1,48 @@
+package dev.basalt.sstable;
+
+import dev.basalt.core.io.ByteWriter;
+import dev.basalt.core.io.FileOutput;
+import dev.basalt.core.io.MappedFile;
+import java.lang.foreign.MemorySegment;
+import java.util.Objects;
+
+/**
+ * Where a part of the file lies, and its checksum.
+ *
+ * <pre>
+ * offset:8  length:4  crc32c:4
+ * </pre>
+ */
+record Extent(long offset, int length, int crc) {
+    static final int BYTES = 16;
+
+    static Extent read(MemorySegment segment, long at) {
+        return new Extent(
+                segment.get(MappedFile.LONG, at),
+                segment.get(MappedFile.INT, at + 8),
+                segment.get(MappedFile.INT, at + 12));
+    }
+
+    static Extent append(FileOutput out, ByteWriter part) {
+        Extent extent = new Extent(out.position(), part.length(), part.checksum());
+        out.write(part);
+        return extent;
+    }
+
+    ByteWriter writeTo(ByteWriter out) {
+        return out.fixedLong(offset).fixedInt(length).fixedInt(crc);
+    }
+
+    /** With {@code alone}, what is not in memory comes from disk without the kernel's read-ahead around it. */
+    void check(MappedFile file, boolean alone, String what) {
+        requireInside(file);
+        if (alone) {
+            file.prefetch(offset, length);
+        }
+        file.check(offset, length, crc, what);
+    }
+
+    void requireInside(MappedFile file) {
+        Objects.checkFromIndexSize(offset, length, file.footerOffset());
+    }
+}
