@@ -11,8 +11,15 @@ import java.util.concurrent.locks.ReentrantLock;
 
 /** A sparse local file, written through one mapping. */
 final class LocalOverwriteFile implements Directory.OverwriteFile {
-    /** Larger writes give the page cache larger folios, and then each small sync writes a whole one. */
-    private static final byte[] ZERO_PAGE = new byte[4096];
+    private static final int PAGE_BYTES = 4096;
+
+    /**
+     * A large write is cheaper by the byte, but gives the page cache a large folio, which each small sync then writes
+     * whole. So only a reservation of at least this size is zeroed in large writes, and any other page by page.
+     */
+    private static final int BULK_BYTES = 256 << 10;
+
+    private static final byte[] ZEROS = new byte[BULK_BYTES];
 
     private final Path path;
     private final RandomAccessFile handle;
@@ -46,10 +53,15 @@ final class LocalOverwriteFile implements Directory.OverwriteFile {
         reserving.lock();
         try {
             handle.seek(position);
-            for (long done = 0; done < length; done += ZERO_PAGE.length) {
-                handle.write(ZERO_PAGE, 0, (int) Math.min(ZERO_PAGE.length, length - done));
+            int pieceBytes = length >= BULK_BYTES ? BULK_BYTES : PAGE_BYTES;
+            for (long done = 0; done < length; done += pieceBytes) {
+                handle.write(ZEROS, 0, (int) Math.min(pieceBytes, length - done));
             }
-        } catch (IOException e) {
+            // Takes the page faults here, so that the thread that writes does not.
+            for (long done = 0; done < length; done += PAGE_BYTES) {
+                mapping.set(ValueLayout.JAVA_BYTE, position + done, (byte) 0);
+            }
+        } catch (IOException | InternalError e) {
             throw LocalIo.failure("write", path, e);
         } finally {
             reserving.unlock();
