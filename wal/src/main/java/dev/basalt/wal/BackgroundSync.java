@@ -24,8 +24,7 @@ final class BackgroundSync {
     private final List<Promise> pending = new ArrayList<>();
     private final List<CompletableFuture<Void>> completing = new ArrayList<>();
 
-    private boolean started;
-    private long nextMarkNanos;
+    private long lastMarkNanos = System.nanoTime();
 
     BackgroundSync(GroupCommit commit, LogFiles files, boolean periodic) {
         this.commit = commit;
@@ -36,10 +35,8 @@ final class BackgroundSync {
 
     /** The appending thread calls this before it starts a file. */
     void start() {
-        if (periodic && !started) {
-            started = true;
-            nextMarkNanos = System.nanoTime() + BUFFERED_PERIOD_NANOS / 2;
-            worker.wake();
+        if (periodic) {
+            worker.start();
         }
     }
 
@@ -81,24 +78,18 @@ final class BackgroundSync {
     }
 
     private void run() {
-        boolean marks = periodic && System.nanoTime() - nextMarkNanos >= 0;
         try {
-            if (marks || hasPending()) {
-                commit.await(commit.appended());
-                settle();
-            }
-            if (marks && commit.failure() == null) {
-                nextMarkNanos = System.nanoTime();
+            commit.await(commit.appended());
+            settle();
+            // A mark costs a sync of its own, so it follows each periodic sync but not each future's.
+            if (periodic && System.nanoTime() - lastMarkNanos > BUFFERED_PERIOD_NANOS / 2 && commit.failure() == null) {
+                lastMarkNanos = System.nanoTime();
                 files.mark();
             }
         } catch (RuntimeException | Error e) {
             var _ = commit.fail(e);
             settle();
         }
-    }
-
-    private synchronized boolean hasPending() {
-        return !pending.isEmpty();
     }
 
     /** Each future completes on a virtual thread of its own, where a continuation may block and delay nobody. */

@@ -6,6 +6,7 @@ import dev.basalt.model.KeyRange;
 import java.util.ArrayList;
 import java.util.List;
 import net.openhft.chronicle.bytes.Bytes;
+import net.openhft.chronicle.core.io.IORuntimeException;
 
 /** Decodes the bodies that {@link RecordWriter} lays out, straight from the window that checked them. */
 final class BatchDecoder {
@@ -84,7 +85,7 @@ final class BatchDecoder {
                 offset += i + 1;
                 try {
                     return bytes.readStopBit();
-                } catch (IllegalStateException tooLarge) {
+                } catch (IORuntimeException tooLarge) {
                     throw malformed(log);
                 }
             }

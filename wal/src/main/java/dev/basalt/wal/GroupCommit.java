@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Threads that a sync releases tend to come straight back. Syncing again at once would split them into two groups
  * that take turns, so the next sync waits until as many have gathered as were there last time, and the last to arrive
- * runs it. The wait ends anyway when it has cost as much as a sync. A lone writer never waits.
+ * runs it. The wait ends anyway after as long as two syncs take. A lone writer never waits.
  */
 final class GroupCommit {
     private static final long MAX_GATHER_NANOS = 1_000_000;
@@ -161,7 +161,7 @@ final class GroupCommit {
             woken.add(left.getFirst());
         }
         long now = System.nanoTime();
-        gatherDeadline = now + Math.min(now - started, MAX_GATHER_NANOS);
+        gatherDeadline = now + Math.min(2 * (now - started), MAX_GATHER_NANOS);
         expectedWaiters = waiters.size();
         waiters = left;
         syncing = false;

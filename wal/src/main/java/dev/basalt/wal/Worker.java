@@ -4,7 +4,7 @@ import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
-/** A daemon thread that starts when first woken, and runs its task after each wake-up and each period. */
+/** A daemon thread that starts when first needed, and runs its task after each wake-up and each period. */
 final class Worker {
     static final long NO_PERIOD = Long.MAX_VALUE;
 
@@ -23,7 +23,7 @@ final class Worker {
         this.task = task;
     }
 
-    void wake() {
+    void start() {
         lock.lock();
         try {
             if (thread == null && !stopped) {
@@ -33,6 +33,15 @@ final class Worker {
                         .inheritInheritableThreadLocals(false)
                         .start(this::run);
             }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    void wake() {
+        lock.lock();
+        try {
+            start();
             woken = true;
             changed.signal();
         } finally {
