@@ -78,10 +78,10 @@ final class Block {
             return outside > 0 ? ~0 : ~count;
         }
         long head = Keys.head(key, prefixLength, key.length) & headMask();
-        int low = skipLowerHeads(head);
+        int low = 0;
         int high = count;
-        // The first probe settles it, unless several keys share the head.
-        for (int probe = low; low < high; probe = (low + high) >>> 1) {
+        while (low < high) {
+            int probe = (low + high) >>> 1;
             long other = head(probe);
             int order = other == head ? compareTail(probe, key) : Long.compareUnsigned(other, head);
             if (order == 0) {
@@ -105,24 +105,6 @@ final class Block {
     int floor(byte[] key) {
         int found = search(key);
         return found < 0 ? ~found - 1 : found;
-    }
-
-    /**
-     * An entry before which every head is lower. Each round reads seven slots that do not depend on one another, and
-     * takes no branch on them, so their cache misses overlap where those of a binary search would queue.
-     */
-    private int skipLowerHeads(long head) {
-        int last = count - 1;
-        int low = 0;
-        for (int shift = (31 - Integer.numberOfLeadingZeros(last | 1)) / 3 * 3; shift >= 0; shift -= 3) {
-            long lower = 0;
-            for (int part = 1; part < 8; part++) {
-                long slot = segment.get(WORD, slotAt(Math.min(low + (part << shift) - 1, last)));
-                lower += ((slot >>> 1) - (head >>> 1)) >>> 63;
-            }
-            low = Math.min(low + ((int) lower << shift), last);
-        }
-        return low;
     }
 
     private int compareTail(int index, byte[] key) {

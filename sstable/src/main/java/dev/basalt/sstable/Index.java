@@ -30,7 +30,7 @@ final class Index {
         blockCount = footer.blockCount();
         entryCount = footer.entryCount();
         int partitionCount = Math.ceilDiv(blockCount, BLOCKS_PER_PARTITION);
-        // These two checks tie the counts to the file's size, before anything is allocated by them.
+        // Ties the count to the file's size before anything is allocated by it.
         Block.require((long) blockCount * Child.BYTES < file.footerOffset(), "the file cannot hold so many blocks");
         root = blockCount == 0 ? null : read(footer.root(), partitionCount);
         partitions = new Block[partitionCount];

@@ -29,6 +29,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -37,6 +38,29 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class SSTableTest {
+    @Test
+    void theExampleOnTheFormatPageIsWhatGetsWritten() {
+        Entries entries = new Entries()
+                .put(text("user/ann"), text("hi"))
+                .put(text("user/bob"), null)
+                .put(text("user/carol"), text("yo"), 1000);
+        assertEquals(
+                "4253535401000000"
+                        + "0300000005000000616e6e000000626f620003006361726f0400757365722f03686923456ce803000000000000796f"
+                        + "0100000008000000000000000000000000000000757365722f616e6e00"
+                        + "08000000000000002f000000c46e20830000000003000000"
+                        + "0100000008000000000000000000000000000000757365722f616e6e00"
+                        + "6c000000000000000000000000000000"
+                        + "3700000000000000350000006c8ef72f0000000001000000"
+                        + "0301006c00000000000000450000005f3bf274010178010179"
+                        + "19000000f4f18de4",
+                HexFormat.of()
+                        .formatHex(Tables.write(entries, false, RangeSet.of(List.of(KeyRange.prefix(text("x")))))));
+        assertEquals(0xC9D874CA57D9E055L, new Lookup(text("")).hash());
+        assertEquals(0xE27DDB0BF56304A2L, new Lookup(text("user/ann")).hash());
+        assertEquals(0x7AA72F2ACDEBFF79L, new Lookup(text("user/carol")).hash());
+    }
+
     @Test
     void theFilterPassesAboutOneAbsentKeyInEightyAtTenBitsAKey() {
         int count = 50_000;
