@@ -32,10 +32,18 @@ public sealed interface Filter {
     record Not(Filter filter) implements Filter {}
 
     /** True when every filter is, or there is none. */
-    record And(List<Filter> filters) implements Filter {}
+    record And(List<Filter> filters) implements Filter {
+        public And {
+            filters = List.copyOf(filters);
+        }
+    }
 
     /** True when any filter is. */
-    record Or(List<Filter> filters) implements Filter {}
+    record Or(List<Filter> filters) implements Filter {
+        public Or {
+            filters = List.copyOf(filters);
+        }
+    }
 
     /** Passes every row. */
     static Filter all() {

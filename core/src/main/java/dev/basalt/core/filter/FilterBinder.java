@@ -15,18 +15,23 @@ import dev.basalt.model.SchemaException;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /** Turns a {@link Filter} on names and Java values into a {@link Predicate} on ids and stored values. */
 public final class FilterBinder {
     private static final BigDecimal LEAST = BigDecimal.valueOf(Long.MIN_VALUE);
     private static final BigDecimal GREATEST = BigDecimal.valueOf(Long.MAX_VALUE);
     /** Far beyond what any column holds, and small enough to compute with. */
-    private static final int MAX_CONSTANT_SCALE = 1000;
+    private static final int MAX_CONSTANT_DIGITS = 1000;
+    /** Whatever evaluates a predicate recurses this deep. */
+    private static final int MAX_DEPTH = 256;
 
     private final Schema schema;
 
@@ -34,38 +39,58 @@ public final class FilterBinder {
         this.schema = schema;
     }
 
-    /** A constant need not fit its column: {@code id < 2.5} and {@code id < 1e30} mean what they say. */
+    /** A filter, or its negation. */
+    private record Term(Filter filter, boolean negated) {}
+
+    /**
+     * A constant need not fit its column: {@code id < 2.5} and {@code id < 1e30} mean what they say. Against a float or
+     * double column it is first rounded to a double, as in SQL.
+     */
     public static Predicate bind(Filter filter, Schema schema) {
-        return new FilterBinder(schema).bind(filter, false);
+        return new FilterBinder(schema).join(new Term(filter, false), true, 0);
     }
 
-    private Predicate bind(Filter filter, boolean negated) {
-        return switch (filter) {
-            case Filter.Not not -> bind(not.filter(), !negated);
-            case Filter.IsNull test ->
-                new Predicate.IsNull(schema.column(test.column()).id(), !negated);
-            case Filter.And and -> join(and.filters(), !negated, negated);
-            case Filter.Or or -> join(or.filters(), negated, negated);
-            case Filter.Comparison comparison -> compare(comparison, negated);
-        };
+    /**
+     * Binds the operands of an AND, if {@code all}, or of an OR. A chain of one operator may be of any length, so it is
+     * unrolled here without recursion.
+     */
+    private List<Predicate> operands(Term whole, boolean all, int depth) {
+        Limits.check(depth, MAX_DEPTH, "alternations of AND and OR in a filter");
+        List<Predicate> operands = new ArrayList<>();
+        Deque<Term> pending = new ArrayDeque<>(List.of(whole));
+        while (!pending.isEmpty()) {
+            Term term = pending.pop();
+            boolean negated = term.negated();
+            Consumer<Filter> unroll = part -> pending.push(new Term(part, negated));
+            switch (term.filter()) {
+                case Filter.Not not -> pending.push(new Term(not.filter(), !negated));
+                case Filter.IsNull test ->
+                    operands.add(
+                            new Predicate.IsNull(schema.column(test.column()).id(), !negated));
+                case Filter.Comparison comparison -> operands.add(compare(comparison, negated));
+                case Filter.And and
+                when all != negated -> and.filters().reversed().forEach(unroll);
+                case Filter.Or or when all == negated -> or.filters().reversed().forEach(unroll);
+                case Filter.And _, Filter.Or _ -> operands.addAll(partsOf(join(term, !all, depth + 1), all));
+            }
+        }
+        return operands;
     }
 
     /** Joins the comparisons on each column into one set, so BETWEEN and IN cost one pass. */
-    private Predicate join(List<Filter> filters, boolean all, boolean negated) {
+    private Predicate join(Term whole, boolean all, int depth) {
         Map<Integer, List<LongRanges>> longs = new LinkedHashMap<>();
         Map<Integer, List<KeyRange>> strings = new LinkedHashMap<>();
         List<Predicate> others = new ArrayList<>();
-        for (Filter filter : filters) {
-            for (Predicate part : partsOf(bind(filter, negated), all)) {
-                // An intersection is the complement of the union of the complements.
-                switch (part) {
-                    case Predicate.LongIn(int id, LongRanges values) ->
-                        longs.computeIfAbsent(id, _ -> new ArrayList<>()).add(all ? values.complement() : values);
-                    case Predicate.BytesIn(int id, RangeSet values) ->
-                        strings.computeIfAbsent(id, _ -> new ArrayList<>())
-                                .addAll((all ? values.complement() : values).ranges());
-                    default -> others.add(part);
-                }
+        for (Predicate part : operands(whole, all, depth)) {
+            // An intersection is the complement of the union of the complements.
+            switch (part) {
+                case Predicate.LongIn(int id, LongRanges values) ->
+                    longs.computeIfAbsent(id, _ -> new ArrayList<>()).add(all ? values.complement() : values);
+                case Predicate.BytesIn(int id, RangeSet values) ->
+                    strings.computeIfAbsent(id, _ -> new ArrayList<>())
+                            .addAll((all ? values.complement() : values).ranges());
+                default -> others.add(part);
             }
         }
         List<Predicate> parts = new ArrayList<>();
@@ -150,10 +175,11 @@ public final class FilterBinder {
 
     private static BigDecimal number(Column column, Object value) {
         if ((value instanceof Double || value instanceof Float) && !Double.isFinite(((Number) value).doubleValue())) {
-            return BigDecimal.valueOf(((Number) value).doubleValue() < 0 ? -1 : 1, -MAX_CONSTANT_SCALE);
+            return BigDecimal.valueOf(((Number) value).doubleValue() < 0 ? -1 : 1, -MAX_CONSTANT_DIGITS);
         }
         BigDecimal number = Values.number(column, value);
-        Limits.check(Math.abs((long) number.scale()), MAX_CONSTANT_SCALE, "decimal places or exponent in a constant");
+        Limits.check(Math.abs((long) number.scale()), MAX_CONSTANT_DIGITS, "decimal places or exponent in a constant");
+        Limits.check(number.precision(), MAX_CONSTANT_DIGITS, "digits in a constant");
         return number;
     }
 

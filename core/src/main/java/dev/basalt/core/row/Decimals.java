@@ -18,6 +18,9 @@ import java.math.RoundingMode;
  * values differ only in the last byte, so {@link #valueLength} bytes identify the value.
  */
 public final class Decimals {
+    /** In either direction, as the scale has one byte. */
+    static final int MAX_SCALE = Byte.MAX_VALUE;
+
     private static final int ZERO = 0x80;
     private static final int EXPONENT_OFFSET = 0x8000;
 
@@ -70,8 +73,7 @@ public final class Decimals {
     /** The one spelling of a value that a key uses: no trailing zeros after the point. */
     static BigDecimal canonical(BigDecimal value) {
         BigDecimal stripped = value.stripTrailingZeros();
-        return stripped.scale() < 0 && stripped.precision() - stripped.scale() <= Limits.DECIMAL_DIGITS
-                ? stripped.setScale(0, RoundingMode.UNNECESSARY)
-                : stripped;
+        boolean fitsWhole = stripped.precision() - stripped.scale() <= Limits.DECIMAL_DIGITS;
+        return stripped.setScale(Math.max(stripped.scale(), fitsWhole ? 0 : -MAX_SCALE), RoundingMode.UNNECESSARY);
     }
 }

@@ -103,7 +103,11 @@ public final class RowCodec {
         for (int i = 0; i < parts.length; i++) {
             Column column = schema.key().get(i);
             cell.set(0, column, parts[i]);
-            KeyCodec.write(column, cell, 0, out);
+            if (isRaw()) {
+                writeKey(cell, out);
+            } else {
+                KeyCodec.write(column, cell, 0, out);
+            }
         }
         return out.toArray();
     }
@@ -122,7 +126,7 @@ public final class RowCodec {
         ColumnType last = parts.length == 0
                 ? ColumnType.LONG
                 : schema.key().get(parts.length - 1).type();
-        return last.equals(ColumnType.TEXT) || last.equals(ColumnType.BYTES)
+        return !isRaw() && (last.equals(ColumnType.TEXT) || last.equals(ColumnType.BYTES))
                 ? Arrays.copyOf(key, key.length - KeyCodec.TERMINATOR_BYTES)
                 : key;
     }

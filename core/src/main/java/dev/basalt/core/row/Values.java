@@ -27,6 +27,7 @@ import java.util.UUID;
  */
 public final class Values {
     private static final int NANOS_DIGITS = 9;
+    private static final double LEAST_PRINTED_WITH_EXPONENT = 1e7;
 
     private Values() {}
 
@@ -99,15 +100,25 @@ public final class Values {
         };
     }
 
-    /** Any Java number, exactly. A float or double counts as the decimal that it prints as. */
+    /**
+     * Any Java number, exactly. A float or double counts as the decimal that it prints as, except that a whole one in
+     * the range of a long keeps the digits that printing would round away.
+     */
     public static BigDecimal number(Column column, Object value) {
         return switch (value) {
             case BigDecimal decimal -> decimal;
             case BigInteger integer -> new BigDecimal(integer);
-            case Double _, Float _ -> new BigDecimal(value.toString());
+            case Double _, Float _ ->
+                isLargeWhole(((Number) value).doubleValue())
+                        ? new BigDecimal(((Number) value).doubleValue())
+                        : new BigDecimal(value.toString());
             case Long _, Integer _, Short _, Byte _ -> BigDecimal.valueOf(((Number) value).longValue());
             default -> throw wrongClass(column, value);
         };
+    }
+
+    private static boolean isLargeWhole(double value) {
+        return Math.abs(value) >= LEAST_PRINTED_WITH_EXPONENT && Math.abs(value) <= 0x1p63 && value == Math.rint(value);
     }
 
     /** A value for a timestamp column; one with no zone counts as UTC. */
@@ -167,7 +178,7 @@ public final class Values {
         BigDecimal number = number(column, value);
         int digits = type.precision() == 0 ? Limits.DECIMAL_DIGITS : type.precision();
         // Checked before any rescaling, which takes minutes for a number like 1e999999999.
-        if (Math.abs((long) number.scale()) > Byte.MAX_VALUE) {
+        if (Math.abs((long) number.scale()) > Decimals.MAX_SCALE) {
             throw cannotHold(column, value);
         }
         BigDecimal scaled = type.precision() == 0 ? number : number.setScale(type.scale(), RoundingMode.UNNECESSARY);
@@ -183,7 +194,11 @@ public final class Values {
             throw new ArithmeticException();
         }
         long perSecond = 1_000_000_000 / nanosPerTick;
-        return Math.addExact(Math.multiplyExact(instant.getEpochSecond(), perSecond), instant.getNano() / nanosPerTick);
+        // Counting back from the next second keeps the product in range for the earliest ticks.
+        int carry = instant.getEpochSecond() < 0 ? 1 : 0;
+        return Math.addExact(
+                Math.multiplyExact(instant.getEpochSecond() + carry, perSecond),
+                instant.getNano() / nanosPerTick - carry * perSecond);
     }
 
     private static Instant fromTicks(long ticks, int scale) {
