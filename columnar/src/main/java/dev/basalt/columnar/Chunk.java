@@ -1,0 +1,124 @@
+package dev.basalt.columnar;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.basalt.columnar.encoding.Dictionary;
+import dev.basalt.columnar.encoding.LongValues;
+import dev.basalt.columnar.encoding.StringReader;
+import dev.basalt.columnar.encoding.StringValues;
+import dev.basalt.columnar.encoding.Vectors;
+import dev.basalt.core.Cache;
+import dev.basalt.core.io.MappedFile;
+import dev.basalt.model.ColumnType;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One column of one stripe, whose checksum has passed. It is read in place, by any thread. A chunk of nothing but nulls
+ * has no bytes at all.
+ *
+ * <pre>
+ * if there are nulls (one bit a row, in words of 8 bytes)  prefixLength:1  prefix
+ * for each vector (min:8  max:8  nulls:2)  the encoded values
+ * </pre>
+ */
+final class Chunk {
+    private static final int ZONE_BYTES = 2 * Long.BYTES + Short.BYTES;
+
+    private final MemorySegment bytes;
+    private final int rows;
+    private final int nulls;
+    private final int prefixOffset;
+    private final int zonesOffset;
+    private final @Nullable LongValues longs;
+    private final @Nullable StringValues strings;
+
+    Chunk(MemorySegment bytes, Zone zone, boolean isLong, Cache cache) {
+        this.bytes = bytes;
+        rows = zone.rows();
+        nulls = zone.nulls();
+        if (zone.isAllNull()) {
+            prefixOffset = 0;
+            zonesOffset = 0;
+            longs = null;
+            strings = null;
+            return;
+        }
+        prefixOffset = 1 + (nulls == 0 ? 0 : bitmapBytes(rows));
+        zonesOffset = prefixOffset + Byte.toUnsignedInt(bytes.get(ValueLayout.JAVA_BYTE, prefixOffset - 1L));
+        MemorySegment values = bytes.asSlice(zonesOffset + (long) ZONE_BYTES * Vectors.count(rows));
+        longs = isLong ? LongValues.read(values, rows) : null;
+        strings = isLong ? null : StringValues.read(values, rows, cache);
+    }
+
+    static int bitmapBytes(int rows) {
+        return Math.ceilDiv(rows, Long.SIZE) * Long.BYTES;
+    }
+
+    /** Null unless the chunk holds longs, and not only nulls. */
+    @Nullable
+    LongValues longs() {
+        return longs;
+    }
+
+    /** For a chunk that holds byte strings, and not only nulls. */
+    StringValues strings() {
+        return requireNonNull(strings);
+    }
+
+    @Nullable
+    Dictionary dictionary() {
+        return longs instanceof Dictionary coded ? coded : strings instanceof Dictionary coded ? coded : null;
+    }
+
+    boolean isNull(int row) {
+        return nulls != 0 && (nulls == rows || ((bytes.get(ValueLayout.JAVA_BYTE, row >> 3) >> (row & 7)) & 1) != 0);
+    }
+
+    /** For a chunk with both nulls and values: copies the words of the bitmap that a vector has. */
+    void readNulls(int vector, long[] bitmap) {
+        int words = Math.ceilDiv(Vectors.size(vector, rows), Long.SIZE);
+        MemorySegment.copy(bytes, MappedFile.LONG, Vectors.firstRow(vector) / Byte.SIZE, bitmap, 0, words);
+    }
+
+    /** What all its strings begin with, and the bounds in {@link #zone} leave out. */
+    byte[] prefix() {
+        return bytes.asSlice(prefixOffset, (long) zonesOffset - prefixOffset).toArray(ValueLayout.JAVA_BYTE);
+    }
+
+    /** For a chunk that has values. */
+    Zone zone(int vector) {
+        long at = zonesOffset + (long) ZONE_BYTES * vector;
+        return new Zone(
+                bytes.get(MappedFile.LONG, at),
+                bytes.get(MappedFile.LONG, at + Long.BYTES),
+                bytes.get(MappedFile.SHORT, at + 2 * Long.BYTES),
+                Vectors.size(vector, rows));
+    }
+
+    /** Reads every value, to check that the statistics here and in the footer are those of the data. */
+    boolean matches(ChunkEntry entry, ColumnType type) {
+        ChunkBuilder copy = new ChunkBuilder(type);
+        StringReader reader = strings == null ? null : strings.reader();
+        for (int row = 0; row < rows; row++) {
+            if (isNull(row)) {
+                copy.addNull();
+            } else if (reader != null) {
+                copy.addString(reader, row);
+            } else {
+                copy.addLong(requireNonNull(longs).get(row));
+            }
+        }
+        byte[] header = copy.header().toArray();
+        return copy.zone().equals(entry.zone())
+                && copy.rawBytes() == entry.rawBytes()
+                && bytes.asSlice(0, header.length).mismatch(MemorySegment.ofArray(header)) < 0;
+    }
+
+    void evict() {
+        if (strings != null) {
+            strings.evict();
+        }
+    }
+}

@@ -1,0 +1,131 @@
+package dev.basalt.columnar;
+
+import dev.basalt.columnar.encoding.Encoding;
+import dev.basalt.columnar.encoding.LongValues;
+import dev.basalt.columnar.encoding.SharedPrefix;
+import dev.basalt.columnar.encoding.StringReader;
+import dev.basalt.columnar.encoding.StringValues;
+import dev.basalt.columnar.encoding.Vectors;
+import dev.basalt.core.io.ByteWriter;
+import dev.basalt.core.io.FileOutput;
+import dev.basalt.core.row.Cells;
+import dev.basalt.model.ColumnType;
+import dev.basalt.scan.ByteStrings;
+import java.util.Arrays;
+import java.util.BitSet;
+
+/** Gathers one column of one stripe, and writes it as {@link Chunk} reads it. */
+final class ChunkBuilder {
+    private final boolean isLong;
+    private final int naturalBytes;
+    private final BitSet nulls = new BitSet();
+    private final ByteStrings strings = new ByteStrings();
+    private long[] longs = {};
+    private int rows;
+
+    ChunkBuilder(ColumnType type) {
+        isLong = type.isStoredAsLong();
+        naturalBytes = switch (type.kind()) {
+            case BOOLEAN -> 1;
+            case INT, FLOAT, DATE -> Integer.BYTES;
+            default -> Long.BYTES;
+        };
+    }
+
+    /** Returns about how much memory the cell takes here. */
+    int add(Cells cells, int cell) {
+        if (cells.isNull(cell)) {
+            addNull();
+        } else if (isLong) {
+            addLong(cells.number(cell));
+        } else {
+            strings.add(cells.array(cell), cells.offset(cell), cells.length(cell));
+            rows++;
+            return Long.BYTES + cells.length(cell);
+        }
+        return Long.BYTES;
+    }
+
+    void addNull() {
+        nulls.set(rows++);
+        if (!isLong) {
+            strings.extend(0);
+        }
+    }
+
+    void addLong(long value) {
+        if (rows >= longs.length) {
+            longs = Arrays.copyOf(longs, Math.max(16, 2 * Integer.highestOneBit(rows)));
+        }
+        longs[rows++] = value;
+    }
+
+    void addString(StringReader reader, int row) {
+        reader.append(row, strings);
+        rows++;
+    }
+
+    int rawBytes() {
+        return isLong ? naturalBytes * (rows - nulls.cardinality()) : strings.offset(rows);
+    }
+
+    /** The statistics of the whole chunk, which the footer holds. */
+    Zone zone() {
+        return zone(0, rows, 0);
+    }
+
+    private Zone zone(int from, int to, int prefixBytes) {
+        long min = Long.MAX_VALUE;
+        long max = Long.MIN_VALUE;
+        int nullCount = 0;
+        for (int row = from; row < to; row++) {
+            if (nulls.get(row)) {
+                nullCount++;
+                continue;
+            }
+            long value = isLong
+                    ? longs[row]
+                    : StringHeads.of(strings.array(), strings.offset(row) + prefixBytes, strings.offset(row + 1));
+            min = Math.min(min, value);
+            max = Math.max(max, value);
+        }
+        return new Zone(min, max, nullCount, to - from);
+    }
+
+    /** All that comes before the values: the null bitmap and the vectors' statistics. */
+    ByteWriter header() {
+        ByteWriter out = new ByteWriter();
+        if (nulls.cardinality() == rows) {
+            return out;
+        }
+        if (!nulls.isEmpty()) {
+            out.raw(Arrays.copyOf(nulls.toByteArray(), Chunk.bitmapBytes(rows)));
+        }
+        byte[] prefix = isLong ? new byte[0] : SharedPrefix.of(strings, nulls, 0, rows);
+        out.fixedByte(prefix.length).raw(prefix);
+        for (int vector = 0; vector < Vectors.count(rows); vector++) {
+            Zone zone = zone(Vectors.firstRow(vector), Vectors.endRow(vector, rows), prefix.length);
+            out.fixedLong(zone.min())
+                    .fixedLong(zone.max())
+                    .fixedByte(zone.nulls())
+                    .fixedByte(zone.nulls() >> Byte.SIZE);
+        }
+        return out;
+    }
+
+    ChunkEntry write(FileOutput out, boolean isKey) {
+        Zone zone = zone();
+        ByteWriter chunk = header();
+        Encoding encoding = Encoding.CONSTANT;
+        if (!zone.isAllNull()) {
+            byte[] values = isLong
+                    ? LongValues.encode(Arrays.copyOf(longs, rows), nulls)
+                    : StringValues.encode(strings, nulls, isKey);
+            encoding = Encoding.of(values[0]);
+            chunk.raw(values);
+        }
+        ChunkEntry entry = new ChunkEntry(out.position(), chunk.length(), chunk.checksum(), zone, rawBytes(), encoding);
+        out.write(chunk);
+        return entry;
+    }
+}

@@ -1,0 +1,13 @@
+package dev.basalt.columnar;
+
+import java.util.Map;
+
+/**
+ * The room that one column takes in one file.
+ *
+ * @param columnId {@link dev.basalt.core.filter.ScanCounters#EXPIRY_COLUMN_ID} for expiry, listed only if a row expires
+ * @param chunksByEncoding how many of its chunks use each encoding, by name
+ * @param rawBytes the natural width of the values that are not null: 1 for a boolean, 4 for an int, float or date, 8 for
+ *     other numbers, and the bytes of strings
+ */
+public record ColumnUsage(int columnId, Map<String, Integer> chunksByEncoding, long storedBytes, long rawBytes) {}

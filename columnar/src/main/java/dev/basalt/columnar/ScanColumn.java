@@ -1,0 +1,149 @@
+package dev.basalt.columnar;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.basalt.columnar.encoding.Dictionary;
+import dev.basalt.columnar.encoding.LongDictionary;
+import dev.basalt.columnar.encoding.LongValues;
+import dev.basalt.columnar.encoding.StringDictionary;
+import dev.basalt.columnar.encoding.StringReader;
+import dev.basalt.columnar.encoding.Vectors;
+import dev.basalt.columnar.kernel.Kernels;
+import dev.basalt.core.filter.ScanCounters;
+import dev.basalt.scan.ByteStrings;
+import dev.basalt.scan.ColumnVector;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** One column as one scan of one stripe sees it. Its chunk is touched only when the footer cannot answer. */
+final class ScanColumn {
+    private static final Kernels KERNELS = Kernels.best();
+    /** For this few rows of a vector, fetching each is quicker than unpacking them all. */
+    private static final int FEW_ROWS = 12;
+
+    private final Stripe stripe;
+    private final int id;
+    private final int number;
+    private final ScanCounters counters;
+    private final long[] scratch;
+    private final Zone zone;
+    private final long[] nulls = new long[Vectors.WORDS];
+    private @Nullable Chunk chunk;
+    private @Nullable StringReader reader;
+    private @Nullable ByteStrings stringEntries;
+    private long @Nullable [] longEntries;
+    private long[] decoded = {};
+    private int decodedVector = -1;
+
+    ScanColumn(Stripe stripe, int id, ScanCounters counters, long[] scratch) {
+        this.stripe = stripe;
+        this.id = id;
+        this.number = stripe.columns().numberOf(id);
+        this.counters = counters;
+        this.scratch = scratch;
+        this.zone =
+                number < 0 ? Zone.allNull(stripe.rows()) : stripe.entry(number).zone();
+    }
+
+    /** The statistics of the whole chunk. Unless they show some values, only {@link #fill} may be called. */
+    Zone zone() {
+        return zone;
+    }
+
+    Chunk chunk() {
+        if (chunk == null) {
+            chunk = stripe.chunk(number);
+            counters.addColumnBytes(id, stripe.entry(number).length());
+        }
+        return chunk;
+    }
+
+    /** For a chunk with nulls: a vector's bitmap of them, lent until the next call. Bits past its rows mean nothing. */
+    long[] nulls(int vector) {
+        chunk().readNulls(vector, nulls);
+        return nulls;
+    }
+
+    StringReader reader() {
+        if (reader == null) {
+            reader = chunk().strings().reader();
+        }
+        return reader;
+    }
+
+    /** The codes if there is a dictionary, otherwise the longs, and null for strings that have no codes. */
+    private @Nullable LongValues numbers() {
+        Dictionary dictionary = chunk().dictionary();
+        return dictionary != null ? dictionary.codes() : chunk().longs();
+    }
+
+    /** A vector's codes or longs, which the filter and the projection share. */
+    long[] decode(int vector) {
+        if (vector != decodedVector) {
+            if (decoded.length == 0) {
+                decoded = new long[Vectors.ROWS];
+            }
+            requireNonNull(numbers()).decode(vector, decoded, scratch);
+            decodedVector = vector;
+        }
+        return decoded;
+    }
+
+    /** Puts the {@code count} selected rows of a vector in {@code out}, which has been cleared. */
+    void fill(int vector, long[] selection, int count, ColumnVector out) {
+        if (zone.isAllNull()) {
+            Arrays.setAll(out.nulls(), word -> Bitmaps.lowBits(count - word * Long.SIZE));
+            return;
+        }
+        if (zone.nulls() > 0) {
+            Bitmaps.compact(nulls(vector), selection, out.nulls());
+        }
+        LongValues numbers = numbers();
+        long[] values = out.longs();
+        if (numbers == null || (count <= FEW_ROWS && vector != decodedVector)) {
+            fetchEach(vector, selection, numbers, out);
+        } else if (count < Vectors.size(vector, stripe.rows())) {
+            KERNELS.compact(decode(vector), Vectors.WORDS, selection, values);
+        } else if (vector == decodedVector) {
+            System.arraycopy(decoded, 0, values, 0, count);
+        } else {
+            numbers.decode(vector, values, scratch);
+        }
+        switch (chunk().dictionary()) {
+            case StringDictionary dictionary -> out.useDictionary(entries(dictionary));
+            case LongDictionary dictionary -> lookUp(entries(dictionary), values, count);
+            case null -> {}
+        }
+    }
+
+    private void fetchEach(int vector, long[] selection, @Nullable LongValues numbers, ColumnVector out) {
+        long[] values = out.longs();
+        int count = 0;
+        for (int word = 0; word < selection.length; word++) {
+            for (long bits = selection[word]; bits != 0; bits &= bits - 1) {
+                int row = Vectors.firstRow(vector) + word * Long.SIZE + Long.numberOfTrailingZeros(bits);
+                values[count++] = numbers != null ? numbers.get(row) : reader().append(row, out.strings());
+            }
+        }
+    }
+
+    private static void lookUp(long[] entries, long[] codes, int count) {
+        for (int i = 0; i < count; i++) {
+            codes[i] = entries[(int) codes[i]];
+        }
+    }
+
+    private ByteStrings entries(StringDictionary dictionary) {
+        if (stringEntries == null) {
+            stringEntries = dictionary.entries();
+        }
+        return stringEntries;
+    }
+
+    private long[] entries(LongDictionary dictionary) {
+        if (longEntries == null) {
+            longEntries = dictionary.entries();
+        }
+        return longEntries;
+    }
+}

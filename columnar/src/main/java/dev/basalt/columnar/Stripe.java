@@ -1,0 +1,121 @@
+package dev.basalt.columnar;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.basalt.core.Cache;
+import dev.basalt.core.io.ByteReader;
+import dev.basalt.core.io.MappedFile;
+import dev.basalt.model.Column;
+import dev.basalt.model.CorruptionException;
+import java.lang.foreign.MemorySegment;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import org.jspecify.annotations.Nullable;
+
+/** Some neighbouring rows, as one chunk a column. A chunk is checked and opened when a reader first needs it. */
+final class Stripe {
+    /** Run ends are stored in 16 bits. */
+    static final int MAX_ROWS = 1 << 16;
+
+    private final MappedFile file;
+    private final Cache cache;
+    private final StripeColumns columns;
+    private final int start;
+    private final int rows;
+    private final long entriesOffset;
+    private final AtomicReferenceArray<@Nullable Chunk> chunks;
+
+    Stripe(MappedFile file, Cache cache, StripeColumns columns, int start, int rows, long entriesOffset) {
+        this.file = file;
+        this.cache = cache;
+        this.columns = columns;
+        this.start = start;
+        this.rows = rows;
+        this.entriesOffset = entriesOffset;
+        this.chunks = new AtomicReferenceArray<>(columns.count());
+    }
+
+    StripeColumns columns() {
+        return columns;
+    }
+
+    /** The position in the file of its first row. */
+    int start() {
+        return start;
+    }
+
+    int rows() {
+        return rows;
+    }
+
+    boolean holds(int position) {
+        return position >= start && position - start < rows;
+    }
+
+    ChunkEntry entry(int column) {
+        long offset = entriesOffset + (long) column * ChunkEntry.BYTES;
+        try {
+            return ChunkEntry.read(new ByteReader(file.copy(offset, ChunkEntry.BYTES)), rows);
+        } catch (RuntimeException e) {
+            throw file.malformed(offset, e);
+        }
+    }
+
+    Chunk chunk(int column) {
+        Chunk chunk = chunks.get(column);
+        if (chunk != null) {
+            return chunk;
+        }
+        // Of two threads that race, both keep the first one's chunk, so that evict() finds all that is cached.
+        chunks.compareAndSet(column, null, open(column, cache));
+        return requireNonNull(chunks.get(column));
+    }
+
+    private Chunk open(int column, Cache cache) {
+        ChunkEntry entry = entry(column);
+        try {
+            MemorySegment bytes = file.segment().asSlice(entry.offset(), entry.length());
+            if (entry.length() > 0) {
+                file.prefetch(entry.offset(), entry.length());
+            }
+            file.check(entry.offset(), entry.length(), entry.checksum(), describe(column));
+            return new Chunk(bytes, entry.zone(), columns.get(column).type().isStoredAsLong(), cache);
+        } catch (RuntimeException e) {
+            throw file.malformed(entry.offset(), e);
+        }
+    }
+
+    private String describe(int column) {
+        return "the chunk of column " + columns.get(column).id() + " that starts at row " + start;
+    }
+
+    /** Checks every chunk afresh, past the cache. */
+    void verify() {
+        for (int column = 0; column < columns.count(); column++) {
+            ChunkEntry entry = entry(column);
+            Column described = columns.get(column);
+            if ((entry.zone().nulls() > 0 && columns.isKey(column))
+                    || !open(column, new Cache(0)).matches(entry, described.type())) {
+                throw damage(describe(column) + " does not match its statistics");
+            }
+        }
+    }
+
+    CorruptionException damage(String problem) {
+        return file.damage(entry(0).offset(), problem);
+    }
+
+    /** What to throw when reading this stripe failed. */
+    RuntimeException malformed(RuntimeException cause) {
+        // A closed file has no entries to read, and no offset to report.
+        return file.malformed(file.segment().scope().isAlive() ? entry(0).offset() : 0, cause);
+    }
+
+    void evict() {
+        for (int column = 0; column < chunks.length(); column++) {
+            Chunk chunk = chunks.get(column);
+            if (chunk != null) {
+                chunk.evict();
+            }
+        }
+    }
+}

@@ -1,0 +1,111 @@
+package dev.basalt.columnar;
+
+import dev.basalt.columnar.encoding.Vectors;
+import dev.basalt.core.filter.LongRanges;
+import dev.basalt.core.filter.Predicate;
+import dev.basalt.core.filter.ScanCounters;
+import dev.basalt.core.filter.ScanRequest;
+import dev.basalt.scan.BatchCursor;
+import dev.basalt.scan.ColumnBatch;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Turns some rows of one stripe into batches, one for each vector in which rows survive. */
+final class StripeScan implements BatchCursor {
+    private final Stripe stripe;
+    private final ScanRequest request;
+    private final int fromRow;
+    private final int toRow;
+    private final long @Nullable [] masked;
+    private final Map<Integer, ScanColumn> columnsById = new HashMap<>();
+    private final long[] scratch = new long[Vectors.ROWS];
+    private final long[] selection = new long[Vectors.WORDS];
+    private final VectorFilter filter;
+    private final ScanColumn[] projection;
+    private @Nullable ColumnBatch batch;
+    private int nextVector;
+
+    StripeScan(Stripe stripe, ScanRequest request, int fromRow, int toRow, long @Nullable [] masked) {
+        this.stripe = stripe;
+        this.request = request;
+        this.fromRow = fromRow;
+        this.toRow = toRow;
+        this.masked = masked;
+        nextVector = Vectors.of(fromRow);
+        filter = VectorFilter.of(
+                new Predicate.And(List.of(liveAt(request.nowMillis()), request.predicate())), this::column);
+        projection =
+                request.columns().stream().map(column -> column(column.id())).toArray(ScanColumn[]::new);
+    }
+
+    private static Predicate liveAt(long nowMillis) {
+        int expiry = ScanCounters.EXPIRY_COLUMN_ID;
+        LongRanges later = LongRanges.between(Long.MIN_VALUE, nowMillis).complement();
+        return new Predicate.Or(List.of(new Predicate.IsNull(expiry, true), new Predicate.LongIn(expiry, later)));
+    }
+
+    private ScanColumn column(int id) {
+        return columnsById.computeIfAbsent(id, _ -> new ScanColumn(stripe, id, request.counters(), scratch));
+    }
+
+    @Override
+    public @Nullable ColumnBatch next() {
+        int read = 0;
+        int skipped = 0;
+        try {
+            while (Vectors.firstRow(nextVector) < toRow) {
+                int vector = nextVector++;
+                VectorFilter.Verdict verdict =
+                        selectUnmasked(vector) ? filter.judge(vector) : VectorFilter.Verdict.NONE;
+                if (verdict == VectorFilter.Verdict.NONE) {
+                    skipped++;
+                    continue;
+                }
+                read++;
+                if (verdict == VectorFilter.Verdict.SOME) {
+                    filter.narrow(vector, selection);
+                }
+                int count = Bitmaps.count(selection);
+                if (count > 0) {
+                    return fill(vector, count);
+                }
+            }
+            return null;
+        } catch (RuntimeException e) {
+            throw stripe.malformed(e);
+        } finally {
+            request.counters().addVectors(read, skipped);
+        }
+    }
+
+    /** Selects the vector's rows that are in range and not masked, and returns whether there is any. */
+    private boolean selectUnmasked(int vector) {
+        int first = Vectors.firstRow(vector);
+        if (masked == null && first >= fromRow && first + Vectors.ROWS <= toRow) {
+            Arrays.fill(selection, -1L);
+            return true;
+        }
+        for (int word = 0; word < Vectors.WORDS; word++) {
+            int row = first + word * Long.SIZE;
+            long bits = Bitmaps.lowBits(toRow - row) & ~Bitmaps.lowBits(fromRow - row);
+            selection[word] =
+                    masked == null || bits == 0 ? bits : bits & ~Bitmaps.wordFrom(masked, stripe.start() + row);
+        }
+        return !Bitmaps.isEmpty(selection);
+    }
+
+    private ColumnBatch fill(int vector, int count) {
+        if (batch == null) {
+            batch = new ColumnBatch(request.columns());
+        }
+        batch.clear();
+        for (int i = 0; i < projection.length; i++) {
+            projection[i].fill(vector, selection, count, batch.column(i));
+        }
+        batch.setSize(count);
+        return batch;
+    }
+}

@@ -1,0 +1,134 @@
+package dev.basalt.columnar;
+
+import dev.basalt.columnar.encoding.Vectors;
+import dev.basalt.core.EntryCursor;
+import dev.basalt.core.Keys;
+import dev.basalt.core.Mutation;
+import dev.basalt.core.SortedFileWriter;
+import dev.basalt.core.io.ByteWriter;
+import dev.basalt.core.io.FileOutput;
+import dev.basalt.core.row.Cells;
+import dev.basalt.core.row.RowFormat;
+import dev.basalt.core.row.RowReader;
+import dev.basalt.model.Limits;
+import java.util.Arrays;
+
+/** Writes a stripe file, holding one stripe in memory at a time. {@link StripeFile} gives the layout. */
+public final class StripeWriter implements SortedFileWriter {
+    /** Larger values stay in SSTables. */
+    public static final int MAX_VALUE_BYTES = 4 << 20;
+
+    /** A stripe ends early once its cells take this much memory, at eight bytes each and their strings. */
+    private static final int STRIPE_BYTES = 16 << 20;
+    /** How much smaller the first stripe is expected to be on disk than as entries. */
+    private static final double FIRST_SHARE_STORED = 0.5;
+
+    private final FileOutput out;
+    private final StripeColumns columns;
+    private final RowReader reader;
+    private final int maxStripeRows;
+    private final ByteWriter lastKey = new ByteWriter();
+    private final ByteWriter stripeSizes = new ByteWriter();
+    private final ByteWriter index = new ByteWriter();
+    private final ByteWriter chunkEntries = new ByteWriter();
+    private final ChunkBuilder[] chunks;
+    private int stripeCount;
+    private int entryCount;
+    private int heldRows;
+    private long heldMemoryBytes;
+    private long heldEntryBytes;
+    private double shareStored = FIRST_SHARE_STORED;
+
+    /** The file is written under the newest schema of {@code format}. The caller closes {@code out}. */
+    public StripeWriter(FileOutput out, RowFormat format) {
+        this(out, format, Stripe.MAX_ROWS);
+    }
+
+    StripeWriter(FileOutput out, RowFormat format, int maxStripeRows) {
+        this.out = out;
+        this.columns = new StripeColumns(format.current());
+        this.reader = new RowReader(format);
+        this.maxStripeRows = maxStripeRows;
+        this.chunks = new ChunkBuilder[columns.count()];
+        Arrays.setAll(chunks, this::newChunk);
+    }
+
+    private ChunkBuilder newChunk(int column) {
+        return new ChunkBuilder(columns.get(column).type());
+    }
+
+    /** The entry is a value of at most {@link #MAX_VALUE_BYTES}, and never a tombstone. */
+    @Override
+    public void add(EntryCursor entry) {
+        check(entry);
+        Cells cells = reader.read(entry);
+        lastKey.clear();
+        lastKey.raw(entry.key(), 0, entry.keyLength());
+        if (Vectors.slot(heldRows) == 0) {
+            index.sized(entry.copyKey());
+        }
+        for (int column = 0; column < columns.expiry(); column++) {
+            heldMemoryBytes += chunks[column].add(cells, column);
+        }
+        if (entry.expiresAt() == Mutation.NEVER) {
+            chunks[columns.expiry()].addNull();
+        } else {
+            chunks[columns.expiry()].addLong(entry.expiresAt());
+        }
+        entryCount++;
+        heldRows++;
+        heldEntryBytes += entry.keyLength() + entry.valueLength();
+        if (heldRows == maxStripeRows || heldMemoryBytes >= STRIPE_BYTES) {
+            writeStripe();
+        }
+    }
+
+    private void check(EntryCursor entry) {
+        if (entry.isTombstone()) {
+            throw new IllegalArgumentException("a stripe file holds no tombstones");
+        }
+        if (entryCount > 0 && Keys.compare(lastKey.array(), lastKey.length(), entry.key(), entry.keyLength()) >= 0) {
+            throw new IllegalArgumentException("the keys of a stripe file must ascend");
+        }
+        Limits.check(entry.keyLength(), Limits.KEY_BYTES, "bytes in a key");
+        Limits.check(entry.valueLength(), MAX_VALUE_BYTES, "bytes in a value of a stripe file");
+        Limits.check(entryCount + 1L, Integer.MAX_VALUE, "rows in a stripe file");
+    }
+
+    private void writeStripe() {
+        long start = out.position();
+        for (int column = 0; column < chunks.length; column++) {
+            chunks[column].write(out, columns.isKey(column)).write(chunkEntries);
+            // Not reused: over many stripes, every column's buffer could otherwise grow to a stripe's size.
+            chunks[column] = newChunk(column);
+        }
+        shareStored = Math.min(1, (double) (out.position() - start) / Math.max(1, heldEntryBytes));
+        stripeSizes.unsigned(heldRows);
+        stripeCount++;
+        heldRows = 0;
+        heldMemoryBytes = 0;
+        heldEntryBytes = 0;
+    }
+
+    @Override
+    public long bytes() {
+        return out.position() + (long) (shareStored * heldEntryBytes) + index.length() + chunkEntries.length();
+    }
+
+    @Override
+    public void finish() {
+        if (entryCount == 0) {
+            throw new IllegalStateException("a stripe file needs at least one row");
+        }
+        if (heldRows > 0) {
+            writeStripe();
+        }
+        ByteWriter footer = new ByteWriter();
+        columns.codec().describe(footer);
+        footer.unsigned(stripeCount)
+                .raw(stripeSizes.toArray())
+                .raw(index.toArray())
+                .raw(chunkEntries.toArray());
+        out.finish(footer);
+    }
+}

@@ -1,0 +1,15 @@
+package dev.basalt.columnar;
+
+/**
+ * The statistics of a vector or a chunk. The bounds cover the rows that are not null, and mean nothing if there is none.
+ * For byte strings they are {@link StringHeads}.
+ */
+record Zone(long min, long max, int nulls, int rows) {
+    static Zone allNull(int rows) {
+        return new Zone(Long.MAX_VALUE, Long.MIN_VALUE, rows, rows);
+    }
+
+    boolean isAllNull() {
+        return nulls == rows;
+    }
+}

@@ -1,0 +1,29 @@
+package dev.basalt.columnar.encoding;
+
+import com.github.luben.zstd.ZstdDecompressCtx;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import org.jspecify.annotations.Nullable;
+
+/** Lends zstd contexts, since making one costs more than opening a small frame. A few are kept, by no thread. */
+final class Decompressors {
+    private static final AtomicReferenceArray<@Nullable ZstdDecompressCtx> IDLE =
+            new AtomicReferenceArray<>(2 * Runtime.getRuntime().availableProcessors());
+
+    private Decompressors() {}
+
+    static byte[] decompress(byte[] frame, int rawBytes) {
+        byte[] raw = new byte[rawBytes];
+        int slot = (int) (Thread.currentThread().threadId() % IDLE.length());
+        ZstdDecompressCtx idle = IDLE.getAndSet(slot, null);
+        ZstdDecompressCtx zstd = idle != null ? idle : new ZstdDecompressCtx();
+        try {
+            int length = zstd.decompressByteArray(raw, 0, rawBytes, frame, 0, frame.length);
+            Sections.require(length == rawBytes, "a frame of the recorded length");
+            return raw;
+        } finally {
+            if (!IDLE.compareAndSet(slot, null, zstd)) {
+                zstd.close();
+            }
+        }
+    }
+}

@@ -1,0 +1,55 @@
+package dev.basalt.columnar.encoding;
+
+import dev.basalt.core.io.ByteWriter;
+import dev.basalt.core.io.MappedFile;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.Objects;
+
+/**
+ * Where each string lies among strings laid end to end. Within a vector, string {@code i} ends at {@code start + (i + 1)
+ * * stride + deviation}, so strings of one length cost nothing and others a few bits.
+ *
+ * <pre>
+ * for each vector (start:4  stride:4)  length:4  the deviations, as longs
+ * </pre>
+ */
+final class Offsets {
+    private final MemorySegment lines;
+    private final LongValues deviations;
+
+    Offsets(Sections in, int rows) {
+        lines = in.next((long) Vectors.count(rows) * Long.BYTES);
+        deviations = LongValues.read(in.sized(), rows);
+    }
+
+    static void write(int[] lengths, ByteWriter out) {
+        long[] deviations = new long[lengths.length];
+        int start = 0;
+        for (int vector = 0; vector < Vectors.count(lengths.length); vector++) {
+            int from = Vectors.firstRow(vector);
+            int to = Vectors.endRow(vector, lengths.length);
+            int bytes = Arrays.stream(lengths, from, to).sum();
+            int stride = Math.round((float) bytes / (to - from));
+            out.fixedInt(start).fixedInt(stride);
+            start += bytes;
+            long deviation = 0;
+            for (int row = from; row < to; row++) {
+                deviation += lengths[row] - stride;
+                deviations[row] = deviation;
+            }
+        }
+        Sections.writeSized(LongEncodings.direct(deviations), out);
+    }
+
+    /** The {@link Span} of a row's bytes, which is checked to lie within {@code totalBytes}. */
+    long span(int row, int totalBytes) {
+        long line = lines.get(MappedFile.LONG, (long) Vectors.of(row) * Long.BYTES);
+        int stride = (int) (line >> 32);
+        int slot = Vectors.slot(row);
+        int expected = (int) line + slot * stride;
+        int start = slot == 0 ? expected : expected + (int) deviations.get(row - 1);
+        int end = expected + stride + (int) deviations.get(row);
+        return Span.of(Objects.checkFromToIndex(start, end, totalBytes), end);
+    }
+}

@@ -1,0 +1,119 @@
+package dev.basalt.columnar.encoding;
+
+import static dev.basalt.columnar.kernel.Kernels.LANES;
+
+import dev.basalt.columnar.kernel.Kernels;
+import dev.basalt.core.io.ByteWriter;
+import dev.basalt.core.io.MappedFile;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+
+/**
+ * Frame of reference: each vector's values less their minimum, in as few bits as the largest needs. Value {@code i} lies
+ * in lane {@code i % 16}, from that lane's bit {@code i / 16 * width}, and the lanes' words alternate.
+ *
+ * <pre>
+ * tag:1  for each vector (base:8  firstWord * 256 + width:4)  words:8 each
+ * </pre>
+ */
+final class PackedLongs implements LongValues {
+    private static final Kernels KERNELS = Kernels.best();
+    private static final int FRAME_BYTES = Long.BYTES + Integer.BYTES;
+
+    private final MemorySegment frames;
+    private final MemorySegment words;
+    private final int rows;
+
+    PackedLongs(Sections in, int rows) {
+        this.frames = in.next((long) FRAME_BYTES * Vectors.count(rows));
+        this.words = in.rest();
+        this.rows = rows;
+    }
+
+    static byte[] encode(long[] values) {
+        ByteWriter out = Encoding.FRAME_OF_REFERENCE.begin();
+        ByteWriter words = new ByteWriter();
+        for (int vector = 0; vector < Vectors.count(values.length); vector++) {
+            int from = Vectors.firstRow(vector);
+            int to = Vectors.endRow(vector, values.length);
+            long min = Long.MAX_VALUE;
+            long max = Long.MIN_VALUE;
+            for (int row = from; row < to; row++) {
+                min = Math.min(min, values[row]);
+                max = Math.max(max, values[row]);
+            }
+            int width = Long.SIZE - Long.numberOfLeadingZeros(max - min);
+            out.fixedLong(min).fixedInt(((words.length() / Long.BYTES) << Byte.SIZE) | width);
+            if (width > 0) {
+                for (long word : pack(values, from, to - from, min, width)) {
+                    words.fixedLong(word);
+                }
+            }
+        }
+        return out.raw(words.array(), 0, words.length()).toArray();
+    }
+
+    private static long[] pack(long[] values, int from, int count, long base, int width) {
+        long[] words = new long[wordCount(Math.ceilDiv(count, LANES), width)];
+        for (int slot = 0; slot < count; slot++) {
+            long excess = values[from + slot] - base;
+            int bit = slot / LANES * width;
+            int word = wordOf(slot, bit);
+            words[word] |= excess << bit;
+            if (straddles(bit, width)) {
+                words[word + LANES] |= excess >>> -bit;
+            }
+        }
+        return words;
+    }
+
+    private static int wordCount(int depth, int width) {
+        return Math.ceilDiv(depth * width, Long.SIZE) * LANES;
+    }
+
+    private static int wordOf(int slot, int bitInLane) {
+        return (bitInLane >> 6) * LANES + (slot & (LANES - 1));
+    }
+
+    private static boolean straddles(int bitInLane, int width) {
+        return (bitInLane & 63) + width > Long.SIZE;
+    }
+
+    @Override
+    public long get(int row) {
+        long frame = (long) FRAME_BYTES * Vectors.of(row);
+        long base = frames.get(MappedFile.LONG, frame);
+        int place = frames.get(MappedFile.INT, frame + Long.BYTES);
+        int width = place & 0xFF;
+        if (width == 0) {
+            return base;
+        }
+        int bit = Vectors.slot(row) / LANES * width;
+        long word = (long) (place >>> Byte.SIZE) + wordOf(row, bit);
+        // With no straddle the same word is read again, and the mask removes it: cheaper than a branch that guesses
+        // wrong.
+        long last = word + (straddles(bit, width) ? LANES : 0);
+        long bits = (words.get(MappedFile.LONG, word * Long.BYTES) >>> bit)
+                | (words.get(MappedFile.LONG, last * Long.BYTES) << -bit);
+        return base + (bits & (-1L >>> -width));
+    }
+
+    @Override
+    public void decode(int vector, long[] out, long[] scratch) {
+        long frame = (long) FRAME_BYTES * vector;
+        long base = frames.get(MappedFile.LONG, frame);
+        int place = frames.get(MappedFile.INT, frame + Long.BYTES);
+        int width = place & 0xFF;
+        int size = Vectors.size(vector, rows);
+        if (width == 0) {
+            Arrays.fill(out, 0, size, base);
+            return;
+        }
+        Sections.require(width <= Long.SIZE, "a width of at most 64 bits");
+        int depth = Math.ceilDiv(size, LANES);
+        // One bulk copy costs less than a segment's checks would at every load of the kernel.
+        long offset = (long) (place >>> Byte.SIZE) * Long.BYTES;
+        MemorySegment.copy(words, MappedFile.LONG, offset, scratch, 0, wordCount(depth, width));
+        KERNELS.unpack(scratch, width, base, depth, out);
+    }
+}

@@ -1,0 +1,35 @@
+package dev.basalt.columnar.encoding;
+
+import dev.basalt.scan.ByteStrings;
+import java.util.BitSet;
+
+/** Chooses among the encodings of byte strings. */
+final class StringEncodings {
+    /** Shorter values are not worth opening a frame for. */
+    private static final int MIN_ZSTD_MEAN_BYTES = 32;
+    /** A search would open a frame at most of its steps. */
+    private static final int MIN_SEARCHED_ZSTD_MEAN_BYTES = 1024;
+
+    private static final double ZSTD_SHARE_OF_PLAIN = 0.8;
+    /** A dictionary also speeds up filters and grouping, so it is given up only for a large saving. */
+    private static final double ZSTD_SHARE_OF_DICTIONARY = 0.4;
+
+    private StringEncodings() {}
+
+    static byte[] best(ByteStrings values, BitSet nulls, boolean searched) {
+        byte[] dictionary = StringDictionary.encode(values, nulls);
+        if (dictionary != null && dictionary[0] == Encoding.CONSTANT.tag()) {
+            return dictionary;
+        }
+        byte[] plain = PlainStrings.encode(values, nulls);
+        byte[] best = LongEncodings.smaller(plain, dictionary, 1);
+        int meanBytes = best.length / (values.count() - nulls.cardinality());
+        if (meanBytes < (searched ? MIN_SEARCHED_ZSTD_MEAN_BYTES : MIN_ZSTD_MEAN_BYTES)) {
+            return best;
+        }
+        double share = best[0] == Encoding.PLAIN.tag() ? ZSTD_SHARE_OF_PLAIN : ZSTD_SHARE_OF_DICTIONARY;
+        return ZstdStrings.estimateBytes(values) < share * best.length
+                ? LongEncodings.smaller(best, ZstdStrings.encode(values), share)
+                : best;
+    }
+}

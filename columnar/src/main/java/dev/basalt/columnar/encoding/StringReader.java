@@ -1,0 +1,41 @@
+package dev.basalt.columnar.encoding;
+
+import dev.basalt.core.io.ByteWriter;
+import dev.basalt.scan.ByteStrings;
+
+/** Stands on one row of some {@link StringValues} at a time, for one thread. */
+public abstract class StringReader {
+    StringReader() {}
+
+    /** Moves to a row, and returns the length of its string. Nothing is decompressed yet. */
+    public abstract int seek(int row);
+
+    /** Copies {@code length} bytes of the current string, starting {@code from} bytes into it. */
+    public abstract void copy(int from, byte[] target, int targetOffset, int length);
+
+    /** Moves to a row, and compares its string with the given one. */
+    abstract int compare(int row, byte[] other, int offset, int length);
+
+    /** As {@link Span#search}, for the rows that hold a string among some whose strings ascend. */
+    public long find(byte[] value, int offset, int length, long within, boolean distinct) {
+        return Span.search(within, distinct, row -> compare(row, value, offset, length));
+    }
+
+    /** Adds a row's string to {@code out}, and returns its length. */
+    public final int append(int row, ByteWriter out) {
+        int length = seek(row);
+        int at = out.extend(length);
+        copy(0, out.array(), at, length);
+        return length;
+    }
+
+    /** Adds a row's string to others of the same sequence, and returns its index. */
+    public final int append(int row, ByteStrings out) {
+        int length = seek(row);
+        int at = out.offset(out.count());
+        Sections.require(length <= StringValues.MAX_BYTES - at, "strings that fit in a chunk");
+        int index = out.extend(length);
+        copy(0, out.array(), at, length);
+        return index;
+    }
+}
