@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import org.jspecify.annotations.Nullable;
 
-/** Steps through an index's entries in one direction, passing by the nodes that are hidden at its sequence. */
+/** Steps through an index's entries in one direction, passing by what is known to be hidden at its sequence. */
 final class IndexWalk {
     /** An insert takes about as long as one attempt, so more failures than this mean a busy or descheduled writer. */
     private static final int ATTEMPTS = 4;
@@ -47,12 +47,24 @@ final class IndexWalk {
         descend(root, boundary);
     }
 
-    /** Returns the next entry, or {@link Versions#NONE} at the end. */
+    /** Returns the next entry, or {@link Versions#NONE} at the end. A flagged one may have been hidden too late to count. */
     long next() {
+        while (hasNext()) {
+            Leaf current = requireNonNull(leaf);
+            long entry = current.entry(order[nextRank]);
+            nextRank += step;
+            if (!Leaf.isHidden(entry) || current.lastHidden() > sequence) {
+                return entry;
+            }
+        }
+        return Versions.NONE;
+    }
+
+    private boolean hasNext() {
         while (nextRank < 0 || nextRank >= count) {
             Fork fork = above;
             if (fork == null) {
-                return Versions.NONE;
+                return false;
             }
             fork.index += step;
             if (fork.index < 0 || fork.index >= fork.branch.childCount()) {
@@ -61,14 +73,7 @@ final class IndexWalk {
                 descend(fork.branch.child(fork.index), null);
             }
         }
-        int slot = order[nextRank];
-        nextRank += step;
-        return requireNonNull(leaf).entry(slot);
-    }
-
-    /** Whether the flagged entry just returned is sure to have been hidden by this walk's sequence. */
-    boolean seesAllHiding() {
-        return requireNonNull(leaf).lastHidden() <= sequence;
+        return true;
     }
 
     private void descend(Node top, byte @Nullable [] boundary) {

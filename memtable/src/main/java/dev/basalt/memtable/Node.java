@@ -15,6 +15,7 @@ abstract sealed class Node permits Branch, Leaf {
     /** The {@link #hiddenSince} of a node with an entry that no range delete covers. */
     static final long NOT_HIDDEN = Long.MAX_VALUE;
 
+    private static final int WHOLE_HEAD_BYTES = 7;
     private static final long UNUSED_HEAD = Long.MAX_VALUE;
 
     final Versions versions;
@@ -87,7 +88,7 @@ abstract sealed class Node permits Branch, Leaf {
         while (low < high) {
             int middle = (low + high) >>> 1;
             long version = versionAt(middle);
-            int order = version == Versions.NONE ? 1 : versions.compare(version, key, prefix.length);
+            int order = version == Versions.NONE ? 1 : versions.compare(version, key, prefix.length + WHOLE_HEAD_BYTES);
             if (order == 0) {
                 return middle;
             } else if (order < 0) {

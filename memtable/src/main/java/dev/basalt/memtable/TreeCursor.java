@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * start small after a seek, and a short scan pays for little that it does not use.
  */
 final class TreeCursor extends EntryCursor {
+    private static final int MIN_BATCH = 2;
     private static final int MAX_BATCH = 32;
 
     private final Versions versions;
@@ -23,8 +24,8 @@ final class TreeCursor extends EntryCursor {
     /** Where the range ends in the cursor's direction, or null if it does not. */
     private final byte @Nullable [] limit;
 
-    /** Pairs of a version and its shape. */
-    private long[] batch = new long[4];
+    /** Pairs of an index entry and the shape of its newest version. */
+    private long[] batch = new long[2 * MIN_BATCH];
 
     private int batchEnd;
     private int batchNext;
@@ -54,11 +55,9 @@ final class TreeCursor extends EntryCursor {
         if (!started) {
             seek(reverse ? range.end() : range.start());
         }
-        if (batchNext == batchEnd && !fill()) {
+        if (!advance()) {
             return false;
         }
-        version = batch[batchNext++];
-        shape = batch[batchNext++];
         keyLength = Versions.keyLength(shape);
         if (key.length < keyLength) {
             key = new byte[Math.max(keyLength, 2 * key.length)];
@@ -95,21 +94,34 @@ final class TreeCursor extends EntryCursor {
         batchEnd = 0;
     }
 
+    private boolean advance() {
+        while (batchNext < batchEnd || fill()) {
+            long entry = batch[batchNext++];
+            long newestShape = batch[batchNext++];
+            version = visibleVersion(entry);
+            if (version != Versions.NONE) {
+                shape = version == entry ? newestShape : versions.shape(version);
+                return true;
+            }
+            if (limit != null && (versions.compare(Leaf.version(entry), limit, 0) < 0) == reverse) {
+                return false;
+            }
+        }
+        return false;
+    }
+
     private boolean fill() {
-        int wanted = Math.clamp(2L * batchEnd, 2, 2 * MAX_BATCH);
+        int wanted = Math.clamp(2L * batchEnd, 2 * MIN_BATCH, 2 * MAX_BATCH);
         if (batch.length < wanted) {
-            batch = new long[2 * MAX_BATCH];
+            batch = new long[wanted];
         }
         int end = 0;
-        for (long entry; end < wanted && (entry = walk.next()) != Versions.NONE; ) {
-            long visible = visibleVersion(entry);
-            if (visible != Versions.NONE) {
-                batch[end++] = visible;
-                batch[end++] = versions.shape(visible);
-            } else if (end > 0 || (limit != null && (versions.compare(Leaf.version(entry), limit, 0) < 0) == reverse)) {
-                // A long stretch of invisible entries is crossed only on demand, and only within the range.
-                break;
-            }
+        for (long entry; end < wanted && (entry = walk.next()) != Versions.NONE; end += 2) {
+            batch[end] = entry;
+        }
+        // A short loop of its own, so that the processor runs many turns ahead of the first miss.
+        for (int i = 0; i < end; i += 2) {
+            batch[i + 1] = versions.shape(Leaf.version(batch[i]));
         }
         batchNext = 0;
         batchEnd = end;
@@ -117,9 +129,6 @@ final class TreeCursor extends EntryCursor {
     }
 
     private long visibleVersion(long entry) {
-        if (Leaf.isHidden(entry) && walk.seesAllHiding()) {
-            return Versions.NONE;
-        }
         long visible = versions.asOf(Leaf.version(entry), sequence);
         // An entry without the flag equals its version, and no range delete covers that version.
         boolean covered = deletes != null
