@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.basalt.columnar.encoding.LongValues;
 import dev.basalt.columnar.encoding.Span;
+import dev.basalt.columnar.encoding.StringDictionary;
 import dev.basalt.columnar.encoding.StringReader;
 import dev.basalt.columnar.encoding.StringValues;
 import dev.basalt.columnar.encoding.Vectors;
@@ -26,7 +27,7 @@ final class StripeRows {
     private final Cells cells;
     private final @Nullable StringReader[] readers;
     /** The strings that the cells borrow. */
-    private final ByteWriter strings;
+    private final ByteWriter strings = new ByteWriter(0);
 
     private final ByteWriter value;
     private long[] @Nullable [] decoded = {};
@@ -38,7 +39,6 @@ final class StripeRows {
         codec = columns.codec();
         cells = codec.newCells();
         readers = new StringReader[columns.count()];
-        strings = new ByteWriter(codec.isRaw() ? 0 : 64);
         value = new ByteWriter(codec.isRaw() ? 0 : 128);
     }
 
@@ -141,6 +141,7 @@ final class StripeRows {
 
     private void readCells(int row, int[] wanted) {
         boolean ready = Vectors.of(row) == decodedVector;
+        int stringBytes = 0;
         strings.clear();
         for (int column : wanted) {
             Chunk chunk = stripe.chunk(column);
@@ -150,14 +151,17 @@ final class StripeRows {
             } else if (longs != null) {
                 long[] numbers = ready ? decoded[column] : null;
                 cells.setNumber(column, numbers == null ? longs.get(row) : numbers[Vectors.slot(row)]);
-            } else {
+            } else if (!(chunk.strings() instanceof StringDictionary coded && coded.lend(row, cells, column))) {
                 // If the buffer grows, earlier cells keep the old array, which still holds their bytes.
                 int offset = strings.length();
                 int length = reader(column).append(row, strings);
-                if (strings.length() > StringValues.MAX_BYTES) {
+                cells.setBytes(column, strings.array(), offset, length);
+            }
+            if (longs == null && !cells.isNull(column)) {
+                stringBytes += cells.length(column);
+                if (stringBytes > StringValues.MAX_BYTES) {
                     throw stripe.damage("row " + (stripe.start() + row) + " is longer than a row can be");
                 }
-                cells.setBytes(column, strings.array(), offset, length);
             }
         }
     }

@@ -198,6 +198,25 @@ class StripeFileTest {
     }
 
     @Test
+    void aDictionaryThatGetsKeepReadingMovesToTheCache() {
+        RowFormat format = RowFormat.of(Schema.builder()
+                .column("id", ColumnType.INT)
+                .column("city", ColumnType.TEXT)
+                .key("id")
+                .build());
+        Entries entries = new Entries();
+        for (int id = 0; id < 9000; id++) {
+            TestFile.put(entries, format.current(), Mutation.NEVER, id, "city " + id % 50);
+        }
+        try (TestFile stored = TestFile.of(format, entries)) {
+            assertTrue(stored.file.find(new Lookup(entries.map.firstKey())));
+            assertEquals(0, stored.cache.usage().loads());
+            entries.assertHeldBy(stored.file, random);
+            assertEquals(1, stored.cache.usage().loads());
+        }
+    }
+
+    @Test
     void refusesWhatItCannotHold() {
         try (FileOutput out = new FileOutput(new SimulatedDirectory(), "f", FileKind.STRIPES)) {
             StripeWriter writer = new StripeWriter(out, RowFormat.RAW);

@@ -76,6 +76,10 @@ final class PlainStrings implements StringValues {
     @Override
     public void evict() {}
 
+    int storedBytes() {
+        return prefixBytes + suffixBytes;
+    }
+
     /** Compares {@code length} stored bytes with as many of {@code other}. */
     private int compareBytes(int start, byte[] other, int offset, int length) {
         for (int done = 0; done < length; done += Long.BYTES) {

@@ -3,6 +3,7 @@ package dev.basalt.columnar.encoding;
 import dev.basalt.core.Cache;
 import dev.basalt.core.Keys;
 import dev.basalt.core.io.ByteWriter;
+import dev.basalt.core.row.Cells;
 import dev.basalt.scan.ByteStrings;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -10,7 +11,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Strings that repeat. Gets read the entries in place, and scans share one copy of them in the cache. A single string
+ * Strings that repeat. Scans share one copy of the entries in the cache; gets read them in place, or use that copy. A single string
  * is stored as a constant, with neither size nor codes.
  *
  * <pre>
@@ -19,12 +20,18 @@ import org.jspecify.annotations.Nullable;
  */
 public final class StringDictionary implements StringValues, Dictionary {
     private static final int MIN_MEAN_USES = 2;
+    /** Gets alone bring no larger dictionary into the cache. */
+    private static final int MAX_BYTES_LOADED_BY_GETS = 128 << 10;
+    /** So many reads in place repay a load, even if the cache keeps evicting it. */
+    private static final int READS_BEFORE_LOAD = 8192;
 
     private final PlainStrings entries;
     private final int size;
     private final LongValues codes;
     private final int rows;
     private final Cache.Slots<ByteStrings> cached;
+    /** A hint that threads race on: a lost update only delays a load. */
+    private int readsInPlace;
 
     StringDictionary(PlainStrings entries, int size, LongValues codes, int rows, Cache cache) {
         this.entries = entries;
@@ -89,6 +96,21 @@ public final class StringDictionary implements StringValues, Dictionary {
             reader.append(code, strings);
         }
         return cached.put(0, strings, strings.heapBytes());
+    }
+
+    /** Points a cell at a row's string in the cached entries. Returns false if it must be read in place instead. */
+    public boolean lend(int row, Cells cells, int cell) {
+        ByteStrings strings = cached.get(0);
+        if (strings == null) {
+            if (entries.storedBytes() > MAX_BYTES_LOADED_BY_GETS || ++readsInPlace < READS_BEFORE_LOAD) {
+                return false;
+            }
+            readsInPlace = 0;
+            strings = entries();
+        }
+        int code = (int) codes.get(row);
+        cells.setBytes(cell, strings.array(), strings.offset(code), strings.length(code));
+        return true;
     }
 
     private void checkCodes() {

@@ -23,7 +23,7 @@ final class StringEncodings {
         }
         byte[] plain = PlainStrings.encode(values, nulls);
         byte[] best = LongEncodings.smaller(plain, dictionary, 1);
-        int meanBytes = best.length / (values.count() - nulls.cardinality());
+        int meanBytes = Math.min(best.length, values.offset(values.count())) / (values.count() - nulls.cardinality());
         if (meanBytes < (searched ? MIN_SEARCHED_ZSTD_MEAN_BYTES : MIN_ZSTD_MEAN_BYTES)) {
             return best;
         }
