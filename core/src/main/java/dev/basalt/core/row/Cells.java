@@ -12,7 +12,10 @@ import org.jspecify.annotations.Nullable;
  * It is reused from row to row by one thread.
  */
 public final class Cells {
-    private static final byte[] NONE = {};
+    /** A row of no columns. */
+    public static final Cells NONE = new Cells(0);
+
+    private static final byte[] NUMBER = {};
 
     /** A long cell's value; for a byte string, its offset in the high half and its length in the low. */
     private final long[] words;
@@ -55,7 +58,7 @@ public final class Cells {
     public void setNumber(int cell, long value) {
         words[cell] = value;
         if (arrays[cell] == null) {
-            arrays[cell] = NONE;
+            arrays[cell] = NUMBER;
         }
     }
 

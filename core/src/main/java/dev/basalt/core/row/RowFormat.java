@@ -27,6 +27,15 @@ public final class RowFormat {
         return new RowFormat(List.of(new RowCodec(schema, 1)));
     }
 
+    /** A format that reads the rows of one version, when the versions before it are not known. */
+    public static RowFormat reading(RowCodec codec) {
+        RowFormat format = codec.isRaw() ? RAW : of(codec.schema());
+        while (format.current.version() < codec.version()) {
+            format = format.evolve(codec.schema());
+        }
+        return format;
+    }
+
     public RowFormat evolve(Schema next) {
         List<RowCodec> all = new ArrayList<>(versions);
         all.add(new RowCodec(next, all.size() + 1));

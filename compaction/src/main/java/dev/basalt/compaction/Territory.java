@@ -1,0 +1,101 @@
+package dev.basalt.compaction;
+
+import dev.basalt.columnar.StripeWriter;
+import dev.basalt.core.RangeSet;
+import dev.basalt.model.KeyRange;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The keys that settle into one base file, and what lies above them. A table's territories cover all keys.
+ *
+ * @param own the base file, or null where new ones will begin
+ * @param above the parts of the upper runs that lie in the range
+ */
+record Territory(KeyRange range, @Nullable Slice own, List<Slice> above) {
+
+    /** Each base file owns the gap after it, except that a large last file leaves appended keys to new files. */
+    static List<Territory> of(Tree tree, long largeFileBytes) {
+        List<Slice> base = tree.base().slices();
+        List<Territory> territories = new ArrayList<>();
+        byte[] start = {};
+        for (int i = 0; i <= base.size() && start != null; i++) {
+            Slice own = i < base.size() ? base.get(i) : null;
+            byte[] end = null;
+            if (i + 1 < base.size()) {
+                end = base.get(i + 1).bounds().start();
+            } else if (own != null && own.rowBytes() >= largeFileBytes) {
+                end = own.bounds().end();
+            }
+            KeyRange range = KeyRange.between(start, end);
+            territories.add(new Territory(
+                    range,
+                    own,
+                    tree.upper().stream()
+                            .flatMap(run -> run.within(range).slices().stream())
+                            .toList()));
+            start = end;
+        }
+        return territories;
+    }
+
+    boolean isStripes() {
+        return own != null && own.file().info().isStripes();
+    }
+
+    long ownBytes() {
+        return own == null ? 0 : own.rowBytes();
+    }
+
+    long ownEntries() {
+        return own == null ? 0 : own.entries();
+    }
+
+    long bytes() {
+        return ownBytes() + above.stream().mapToLong(Slice::rowBytes).sum();
+    }
+
+    long entries() {
+        return ownEntries() + above.stream().mapToLong(Slice::entries).sum();
+    }
+
+    long tombstones() {
+        return above.stream()
+                .mapToLong(slice -> slice.shareOf(slice.file().info().tombstones()))
+                .sum();
+    }
+
+    /** How large the changes above are beside the base file: by bytes, or by the rows they may replace or delete. */
+    double pressure() {
+        if (own == null) {
+            return above.isEmpty() ? 0 : Double.MAX_VALUE;
+        }
+        // A tombstone frees a whole row and slows every scan, so it weighs more than a write.
+        long rows = entries() - ownEntries() + tombstones();
+        List<KeyRange> deletes = above.stream()
+                .flatMap(slice -> slice.rangeDeletes().ranges().stream())
+                .toList();
+        for (KeyRange deleted : RangeSet.of(deletes).ranges()) {
+            Slice gone = own.within(deleted);
+            rows += gone == null ? 0 : 2L * gone.entries();
+        }
+        return Math.max((double) rows / own.entries(), (double) (bytes() - ownBytes()) / ownBytes());
+    }
+
+    /** Whether a file that lies mostly or wholly in the range has enough expired to be worth rewriting. */
+    boolean hasExpired(long nowMillis) {
+        return (own != null && own.file().info().reclaimAt() <= nowMillis)
+                || above.stream()
+                        .anyMatch(slice ->
+                                slice.file().info().reclaimAt() <= nowMillis && slice.rowBytes() * 10 >= ownBytes());
+    }
+
+    /** Values past a stripe's limit keep their file in rows. */
+    boolean fitsStripes() {
+        return Stream.concat(Stream.ofNullable(own), above.stream())
+                .allMatch(slice -> slice.file().info().isStripes()
+                        || slice.file().info().largestValueBytes() <= StripeWriter.MAX_VALUE_BYTES);
+    }
+}
