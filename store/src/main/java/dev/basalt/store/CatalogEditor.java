@@ -1,0 +1,122 @@
+package dev.basalt.store;
+
+import dev.basalt.compaction.DataFile;
+import dev.basalt.compaction.DataFiles;
+import dev.basalt.compaction.Heat;
+import dev.basalt.compaction.Slice;
+import dev.basalt.compaction.Tree;
+import dev.basalt.core.row.RowFormat;
+import dev.basalt.model.Limits;
+import dev.basalt.model.TableOptions;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+
+/** Makes changes to the catalog durable and then visible, one at a time, and deletes the files that they drop. */
+public final class CatalogEditor {
+    private final DataFiles files;
+    private final Views views;
+    private final Health health;
+    private final Supplier<Heat> newHeat;
+    private final ReentrantLock lock = new ReentrantLock();
+
+    CatalogEditor(DataFiles files, Views views, Health health, Supplier<Heat> newHeat) {
+        this.files = files;
+        this.views = views;
+        this.health = health;
+        this.newHeat = newHeat;
+    }
+
+    /** The table of this name, created in the given format if there is none. */
+    public TableDefinition createIfAbsent(String name, Supplier<RowFormat> format) {
+        health.checkOpen();
+        TableState existing = views.current().catalog.find(name);
+        if (existing != null) {
+            return existing.definition();
+        }
+        Limits.checkName(name, "table");
+        Catalog changed = define(catalog -> catalog.find(name) != null
+                ? catalog
+                : catalog.adding(new TableState(
+                        new TableDefinition(catalog.nextTable(), name, format.get(), TableOptions.DEFAULTS),
+                        Tree.EMPTY,
+                        newHeat.get())));
+        return changed.require(name).definition();
+    }
+
+    /** Rows keep the version of the schema that they were written under, so this need not wait for writers. */
+    public TableDefinition alter(String name, UnaryOperator<TableDefinition> change) {
+        Catalog changed = define(catalog -> catalog.changing(
+                catalog.require(name).id(),
+                table -> new TableState(change.apply(table.definition()), table.tree(), table.heat())));
+        return changed.require(name).definition();
+    }
+
+    /** What the log and the memtables hold for the table is ignored from now on, as its id is never used again. */
+    public void drop(String name) {
+        define(catalog -> catalog.dropping(catalog.require(name).id()));
+    }
+
+    private Catalog define(UnaryOperator<Catalog> edit) {
+        lock.lock();
+        try {
+            health.checkWritable();
+            commit(edit, false);
+            return views.current().catalog;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /**
+     * Commits the outcome of a flush or compaction, and takes over the references to its new files.
+     *
+     * @param flushed whether the frozen memtable leaves the view in the same step
+     */
+    void install(List<Slice> written, UnaryOperator<Catalog> edit, boolean flushed) {
+        lock.lock();
+        try {
+            commit(edit, flushed);
+        } finally {
+            try {
+                // Once the state of the manifest is unknown, so is whether these are needed.
+                Set<DataFile> live = views.current().catalog.files();
+                for (Slice slice : written) {
+                    if (!live.contains(slice.file()) && health.failure() == null) {
+                        files.delete(slice.file());
+                    }
+                    views.release(slice.file());
+                }
+            } finally {
+                lock.unlock();
+            }
+        }
+    }
+
+    private void commit(UnaryOperator<Catalog> edit, boolean flushed) {
+        health.checkSound();
+        Catalog old = views.current().catalog;
+        Catalog next = edit.apply(old);
+        next.toManifest(files.nextNumber()).writeDraft(files.directory());
+        try {
+            Manifest.publishDraft(files.directory());
+            views.change(view -> new View(view.active, flushed ? null : view.frozen, next));
+        } catch (RuntimeException | Error e) {
+            health.fail(e);
+            throw e;
+        }
+        Set<DataFile> live = next.files();
+        old.files().stream()
+                .filter(file -> !live.contains(file))
+                .sorted(Comparator.comparingLong(file -> file.info().number()))
+                .forEach(files::delete);
+    }
+
+    /** Waits for an edit under way. The store is closed, so no caller can begin another. */
+    void awaitQuiet() {
+        Locks.awaitHolder(lock);
+    }
+}

@@ -1,0 +1,145 @@
+package dev.basalt.store;
+
+import dev.basalt.compaction.Heat;
+import dev.basalt.compaction.MergingCursor;
+import dev.basalt.core.EntryCursor;
+import dev.basalt.core.EntrySource;
+import dev.basalt.core.Lookup;
+import dev.basalt.core.Mutation;
+import dev.basalt.memtable.Memtable;
+import dev.basalt.memtable.MemtableTree;
+import dev.basalt.model.KeyRange;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The store as of one sequence and one instant, with a counted reference to its memtables and files. Whoever is given
+ * one closes it, once. Inside a transaction it also sees that transaction's own writes, and notes what is read.
+ */
+public final class ReadPoint implements AutoCloseable {
+    private static final long UNSET = Long.MIN_VALUE;
+
+    final Engine engine;
+    final View view;
+    final long sequence;
+    private long nowMillis = UNSET;
+    private @Nullable Memtable ownWrites;
+    private long ownSequence;
+    private @Nullable ReadSet reads;
+
+    ReadPoint(Engine engine, View view, long sequence) {
+        this.engine = engine;
+        this.view = view;
+        this.sequence = sequence;
+    }
+
+    /** Another reference to the same moment, or null if this one has been closed and the moment is gone. */
+    @Nullable
+    ReadPoint share(@Nullable Memtable ownWrites, long ownSequence, @Nullable ReadSet reads) {
+        if (!view.refs.tryRetain()) {
+            return null;
+        }
+        ReadPoint copy = new ReadPoint(engine, view, sequence);
+        copy.nowMillis = nowMillis;
+        copy.ownWrites = ownWrites;
+        copy.ownSequence = ownSequence;
+        copy.reads = reads;
+        return copy;
+    }
+
+    /** The instant that decides expiry. It is fixed by the first call, so that most gets never read the clock. */
+    long now() {
+        if (nowMillis == UNSET) {
+            nowMillis = engine.now();
+        }
+        return nowMillis;
+    }
+
+    public TableState table(TableDefinition table) {
+        return view.catalog.require(table);
+    }
+
+    /** Returns whether the key has a value that has not expired, which is then in the lookup. */
+    public boolean get(TableState table, Lookup lookup) {
+        try {
+            if (!findIn(ownWrites, ownSequence, table, lookup)) {
+                Generation frozen = view.frozen;
+                if (!findIn(view.active.memtable, sequence, table, lookup)
+                        && (frozen == null || !findIn(frozen.memtable, sequence, table, lookup))) {
+                    table.tree().find(lookup);
+                    sampleRead(table, lookup.key());
+                }
+                if (reads != null) {
+                    reads.addKey(table.id(), lookup.key());
+                }
+            }
+        } catch (RuntimeException e) {
+            throw engine.explain(e);
+        }
+        return lookup.hasValue() && isUnexpired(lookup.expiresAt());
+    }
+
+    boolean isUnexpired(long expiresAt) {
+        if (expiresAt == Mutation.NEVER) {
+            return true;
+        }
+        boolean unexpired = expiresAt > now();
+        if (unexpired && reads != null) {
+            reads.reliesUntil(expiresAt);
+        }
+        return unexpired;
+    }
+
+    private static boolean findIn(@Nullable Memtable memtable, long sequence, TableState table, Lookup lookup) {
+        MemtableTree tree = memtable == null ? null : memtable.tree(table.id());
+        return tree != null && tree.find(lookup, sequence);
+    }
+
+    void sampleRead(TableState table, byte[] key) {
+        if (ThreadLocalRandom.current().nextInt(Heat.READ_SAMPLING) == 0) {
+            table.heat().noteRead(key, engine.now());
+        }
+    }
+
+    /** The transaction's own writes to the table, if there are any. */
+    @Nullable
+    EntrySource ownWrites(TableState table) {
+        MemtableTree tree = ownWrites == null ? null : ownWrites.tree(table.id());
+        return tree == null ? null : tree.at(ownSequence);
+    }
+
+    /** Everything newer than the table's files, newest first, in a list that the caller may add to. */
+    List<EntrySource> sourcesInMemory(TableState table) {
+        List<EntrySource> sources = new ArrayList<>();
+        EntrySource own = ownWrites(table);
+        if (own != null) {
+            sources.add(own);
+        }
+        for (Generation generation : view.generations()) {
+            MemtableTree tree = generation.memtable.tree(table.id());
+            if (tree != null) {
+                sources.add(tree.at(sequence));
+            }
+        }
+        return sources;
+    }
+
+    /** The newest entry of each key in the range, deleted and expired ones included. */
+    EntryCursor entries(TableState table, KeyRange range, boolean reverse) {
+        List<EntrySource> sources = sourcesInMemory(table);
+        sources.addAll(table.tree().runs());
+        return MergingCursor.of(sources, range, reverse);
+    }
+
+    /** Notes, in a transaction, that a scan of this range has begun. */
+    ReadSet.@Nullable Scan noteScan(TableState table, KeyRange range, boolean reverse) {
+        return reads == null ? null : reads.addScan(table.id(), range, reverse);
+    }
+
+    @Override
+    public void close() {
+        engine.views.release(view);
+    }
+}

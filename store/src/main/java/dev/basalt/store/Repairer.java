@@ -1,0 +1,169 @@
+package dev.basalt.store;
+
+import dev.basalt.compaction.DataFile;
+import dev.basalt.compaction.DataFiles;
+import dev.basalt.compaction.FileInfo;
+import dev.basalt.compaction.Heat;
+import dev.basalt.compaction.MergingCursor;
+import dev.basalt.compaction.Run;
+import dev.basalt.compaction.RunWriter;
+import dev.basalt.compaction.Tree;
+import dev.basalt.core.Cache;
+import dev.basalt.core.EntrySource;
+import dev.basalt.core.RangeSet;
+import dev.basalt.core.io.Directory;
+import dev.basalt.core.io.FileKind;
+import dev.basalt.core.row.RowFormat;
+import dev.basalt.memtable.Memtable;
+import dev.basalt.memtable.MemtableTree;
+import dev.basalt.model.BasaltException;
+import dev.basalt.model.CorruptionException;
+import dev.basalt.model.KeyRange;
+import dev.basalt.model.StorageException;
+import dev.basalt.model.TableOptions;
+import dev.basalt.report.RepairReport;
+import dev.basalt.wal.LogReplay;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** Copies all that can still be read of a store into a new one. It only reads the original. */
+public final class Repairer {
+    private static final int CACHE_BYTES = 32 << 20;
+
+    private final DataFiles source;
+    private final long nowMillis;
+    private final Map<Long, DataFile> files = new HashMap<>();
+    private final List<RepairReport.Loss> losses = new ArrayList<>();
+
+    private Repairer(DataFiles source, long nowMillis) {
+        this.source = source;
+        this.nowMillis = nowMillis;
+    }
+
+    /** The target gets its manifest last, so a repair that is cut short never passes for a whole store. */
+    public static RepairReport repair(Directory damaged, Directory target, long nowMillis) {
+        if (!StoreFiles.existIn(damaged) && !StoreFiles.holdsData(damaged)) {
+            throw StoreFiles.missingFrom(damaged);
+        }
+        if (!target.list().isEmpty()) {
+            throw new StorageException(
+                    "cannot repair into " + target.path() + ": it must be a new or empty directory", null);
+        }
+        Cache cache = new Cache(CACHE_BYTES);
+        try (Directory.Lock _ = target.lock();
+                DataFiles source = new DataFiles(damaged, cache);
+                DataFiles written = new DataFiles(target, cache);
+                Memtable logged = Memtable.offHeap(Settings.DEFAULT_FILE_BYTES)) {
+            return new Repairer(source, nowMillis).copy(logged, written);
+        }
+    }
+
+    private RepairReport copy(Memtable logged, DataFiles target) {
+        Manifest known = readManifest();
+        salvageLogs(known == null ? firstLogPresent() : known.firstLog(), logged);
+        Manifest manifest = known == null ? tableForEachFile(logged) : known;
+        Map<FileInfo, BasaltException> unreadable = StoreFiles.openListed(manifest, source, files);
+        List<TableState> tables = new ArrayList<>();
+        Map<String, Long> rowsByTable = new TreeMap<>();
+        for (Manifest.Table table : manifest.tables()) {
+            TableDefinition definition = table.definition();
+            List<EntrySource> sources = new ArrayList<>();
+            MemtableTree recent = logged.tree(definition.id());
+            if (recent != null) {
+                sources.add(recent.at(Long.MAX_VALUE));
+            }
+            sources.addAll(new TableSalvage(table, files, unreadable, losses::add).readableRuns());
+            RunWriter writer = new RunWriter(
+                    target,
+                    definition.format(),
+                    definition.options().compressRows(),
+                    Settings.DEFAULT_FILE_BYTES,
+                    nowMillis,
+                    () -> false);
+            Run base = new Run(writer.writeBase(
+                    MergingCursor.of(sources, KeyRange.all(), false), RangeSet.EMPTY, Settings.DEFAULT_FILE_BYTES));
+            tables.add(new TableState(definition, new Tree(List.of(), base), new Heat(1, nowMillis)));
+            rowsByTable.put(definition.name(), base.entries());
+        }
+        new Catalog(tables, manifest.nextTable(), 1)
+                .toManifest(target.nextNumber())
+                .write(target.directory());
+        return new RepairReport(Collections.unmodifiableMap(rowsByTable), List.copyOf(losses));
+    }
+
+    private @Nullable Manifest readManifest() {
+        try {
+            return Manifest.read(source.directory());
+        } catch (CorruptionException | StorageException damage) {
+            try {
+                return Manifest.readSpare(source.directory());
+            } catch (CorruptionException | StorageException spareDamage) {
+                lostAnywhere(damage.getMessage()
+                        + ". The tables' names and schemas and the order of their files are lost, so"
+                        + " each data file, and each table in the log, is saved as a table of its own");
+                return null;
+            }
+        }
+    }
+
+    private long firstLogPresent() {
+        return source.directory().list().stream()
+                .mapToLong(FileKind.LOG::numberOf)
+                .filter(number -> number >= 0)
+                .min()
+                .orElse(1);
+    }
+
+    private void salvageLogs(long firstLog, Memtable logged) {
+        AtomicLong sequence = new AtomicLong();
+        try (LogReplay logs = LogReplay.open(source.directory(), firstLog)) {
+            logs.salvage(
+                    batch -> batch.forEach(mutation -> logged.apply(mutation, sequence.incrementAndGet())),
+                    loss -> lostAnywhere(
+                            loss.getMessage()
+                                    + ". The writes in that stretch of the log are lost, and their keys may read as they did before"));
+        }
+    }
+
+    /** With no manifest, nothing says which files belong together or which is newer, and a guess could be wrong. */
+    private Manifest tableForEachFile(Memtable logged) {
+        List<Manifest.Table> tables = new ArrayList<>();
+        int id = 0;
+        for (int loggedId : Arrays.stream(logged.tableIds()).sorted().toArray()) {
+            id = loggedId;
+            tables.add(new Manifest.Table(
+                    new TableDefinition(id, "log_table_" + id, RowFormat.RAW, TableOptions.DEFAULTS),
+                    List.of(List.of())));
+        }
+        for (String name : source.directory().list().stream().sorted().toList()) {
+            FileKind kind = FileKind.STRIPES.numberOf(name) >= 0 ? FileKind.STRIPES : FileKind.SSTABLE;
+            if (kind.numberOf(name) < 0) {
+                continue;
+            }
+            try {
+                DataFile file = source.openUnlisted(name, kind);
+                FileInfo info = file.info();
+                files.put(info.number(), file);
+                tables.add(new Manifest.Table(
+                        Inspector.describe(file, ++id, "file_" + info.number()),
+                        List.of(List.of(new Manifest.Part(info, info.bounds(), info.entries())))));
+            } catch (CorruptionException | StorageException e) {
+                lostAnywhere(e.getMessage() + ". All that it held is lost");
+            }
+        }
+        return new Manifest(1, id + 1, 1, tables);
+    }
+
+    private void lostAnywhere(String description) {
+        losses.add(new RepairReport.Loss(Optional.empty(), KeyRange.all(), OptionalLong.empty(), true, description));
+    }
+}

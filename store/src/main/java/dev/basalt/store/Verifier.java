@@ -1,0 +1,96 @@
+package dev.basalt.store;
+
+import dev.basalt.compaction.DataFile;
+import dev.basalt.compaction.DataFiles;
+import dev.basalt.core.Cache;
+import dev.basalt.core.EntryCursor;
+import dev.basalt.core.SortedFile;
+import dev.basalt.core.io.Directory;
+import dev.basalt.core.row.RowReader;
+import dev.basalt.model.CorruptionException;
+import dev.basalt.model.KeyRange;
+import dev.basalt.model.StorageException;
+import dev.basalt.report.VerifyReport;
+import dev.basalt.wal.LogReplay;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** Checks every checksum and ordering in a store. It takes no lock and changes nothing, so a writer may be running. */
+public final class Verifier {
+    private static final int CACHE_BYTES = 32 << 20;
+
+    private final List<String> problems = new ArrayList<>();
+    private int files;
+    private long bytes;
+    private long entries;
+
+    private Verifier() {}
+
+    public static VerifyReport verify(Directory directory) {
+        Verifier verifier = new Verifier();
+        try (DataFiles dataFiles = new DataFiles(directory, new Cache(CACHE_BYTES))) {
+            verifier.check(() -> verifier.checkStore(StoreFiles.open(dataFiles), directory));
+        }
+        return new VerifyReport(verifier.files, verifier.bytes, verifier.entries, List.copyOf(verifier.problems));
+    }
+
+    private void check(Runnable check) {
+        try {
+            check.run();
+        } catch (CorruptionException | StorageException e) {
+            problems.add(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private void checkStore(StoreFiles store, Directory directory) {
+        try (LogReplay logs = store.logs()) {
+            files += 1 + (int) (logs.nextNumber() - store.manifest().firstLog());
+            check(() -> Manifest.readSpare(directory));
+            check(() -> logs.replay(batch -> entries += batch.size()));
+        }
+        store.problems().values().forEach(problem -> problems.add(String.valueOf(problem.getMessage())));
+        for (Manifest.Table table : store.manifest().tables()) {
+            Map<Long, List<Manifest.Part>> partsByFile = table.runs().stream()
+                    .flatMap(List::stream)
+                    .collect(Collectors.groupingBy(part -> part.file().number(), TreeMap::new, Collectors.toList()));
+            partsByFile.forEach((number, parts) -> {
+                DataFile file = store.files().get(number);
+                files++;
+                if (file != null) {
+                    check(() -> checkFile(file, parts, table.definition()));
+                }
+            });
+        }
+    }
+
+    private void checkFile(DataFile file, List<Manifest.Part> parts, TableDefinition table) {
+        SortedFile contents = file.contents();
+        contents.verify();
+        bytes += file.info().diskBytes();
+        entries += contents.entryCount();
+        if (count(contents, file.info().bounds()) != contents.entryCount()
+                || parts.stream().anyMatch(part -> count(contents, part.bounds()) != part.entries())) {
+            throw new CorruptionException(file.path(), 0, "its keys are not in the range that the manifest gives");
+        }
+        if (table.isTyped() && !file.info().isStripes()) {
+            RowReader reader = new RowReader(table.format());
+            for (EntryCursor cursor = contents.cursor(KeyRange.all(), false); cursor.next(); ) {
+                try {
+                    if (!cursor.isTombstone()) {
+                        reader.read(cursor);
+                    }
+                } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
+                    throw new CorruptionException(
+                            file.path(), 0, "it holds a row that does not fit table " + table.name(), e);
+                }
+            }
+        }
+    }
+
+    private static int count(SortedFile contents, KeyRange range) {
+        return contents.positionAfter(range) - contents.positionOf(range.start());
+    }
+}
