@@ -15,6 +15,7 @@ import dev.basalt.core.io.FileKind;
 import dev.basalt.core.io.FileOutput;
 import dev.basalt.core.row.RowFormat;
 import dev.basalt.core.testing.Entries;
+import dev.basalt.core.testing.Samples;
 import dev.basalt.core.testing.SimulatedDirectory;
 import dev.basalt.model.ColumnType;
 import dev.basalt.model.KeyRange;
@@ -213,6 +214,23 @@ class StripeFileTest {
             assertEquals(0, stored.cache.usage().loads());
             entries.assertHeldBy(stored.file, random);
             assertEquals(1, stored.cache.usage().loads());
+        }
+    }
+
+    @Test
+    void holdsTheAwkwardValuesOfEveryTypeAsKeysAndAsValues() {
+        for (ColumnType type : Samples.TYPES) {
+            boolean canBeKey = !type.equals(ColumnType.JSON);
+            RowFormat format = RowFormat.of(Schema.builder()
+                    .column("k", canBeKey ? type : ColumnType.TEXT)
+                    .column("v", type)
+                    .key("k")
+                    .build());
+            Entries entries = new Entries();
+            Samples.of(type).forEach(value -> TestFile.put(entries, format.current(), Mutation.NEVER, value, value));
+            try (TestFile stored = TestFile.of(format, entries)) {
+                entries.assertHeldBy(stored.file, random);
+            }
         }
     }
 
