@@ -16,5 +16,9 @@
       <groupId>dev.basalt</groupId>
       <artifactId>basalt-store</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
+    </dependency>
   </dependencies>
 </project>

@@ -1,0 +1,19 @@
+package dev.basalt.query;
+
+import dev.basalt.columnar.kernel.Kernels;
+import dev.basalt.scan.ColumnBatch;
+import org.jspecify.annotations.Nullable;
+
+/** One thread's running value for each group, in arrays indexed by group id. */
+interface Accumulator {
+    Kernels KERNELS = Kernels.best();
+
+    /** Makes room for the groups below {@code capacity}, which never shrinks. */
+    void grow(int capacity);
+
+    /** Adds each row to its group, or with no {@code groups} the whole batch to group 0. */
+    void add(ColumnBatch batch, int @Nullable [] groups);
+
+    /** Adds group {@code g} of another thread's accumulator of the same kind to {@code groups[g]}. */
+    void merge(Accumulator other, int[] groups);
+}
