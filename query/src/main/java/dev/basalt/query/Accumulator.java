@@ -14,6 +14,9 @@ interface Accumulator {
     /** Adds each row to its group, or with no {@code groups} the whole batch to group 0. */
     void add(ColumnBatch batch, int @Nullable [] groups);
 
+    /** Brings in whatever {@link #add} has put off. Called before merging or reading. */
+    default void settle() {}
+
     /** Adds group {@code g} of another thread's accumulator of the same kind to {@code groups[g]}. */
     void merge(Accumulator other, int[] groups);
 }

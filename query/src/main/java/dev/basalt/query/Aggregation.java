@@ -22,6 +22,9 @@ final class Aggregation implements Sink<Aggregation> {
 
     private final @Nullable Grouper grouper;
     private final List<Accumulator> accumulators = new ArrayList<>();
+    /** Those that are given batches from here. The row count is not, if a sum can keep it in passing. */
+    private final List<Accumulator> fed = new ArrayList<>();
+
     private final Map<Need, Accumulator> shared = new HashMap<>();
     private final Counts rows = Counts.ofRows();
     /** For each column of the result, a group's value. */
@@ -42,11 +45,17 @@ final class Aggregation implements Sink<Aggregation> {
         if (grouper != null) {
             outputs.addAll(grouper.outputs());
         }
-        accumulators.add(rows);
         for (Aggregate aggregate : aggregates) {
             Input input = aggregate.column().map(named).orElse(null);
             outputs.add(input == null ? rows::get : output(aggregate.kind(), input));
         }
+        accumulators.stream()
+                .filter(LongSum.class::isInstance)
+                .map(LongSum.class::cast)
+                .findFirst()
+                .ifPresentOrElse(sum -> sum.alsoCount(rows), () -> fed.add(rows));
+        fed.addAll(accumulators);
+        accumulators.add(rows);
         makeRoom(1);
     }
 
@@ -84,13 +93,14 @@ final class Aggregation implements Sink<Aggregation> {
             groups = grouper.assign(batch);
             makeRoom(grouper.count());
         }
-        for (Accumulator accumulator : accumulators) {
+        for (Accumulator accumulator : fed) {
             accumulator.add(batch, groups);
         }
     }
 
     @Override
     public void merge(Aggregation other) {
+        other.fed.forEach(Accumulator::settle);
         int[] groups = {0};
         if (grouper != null) {
             groups = grouper.merge(requireNonNull(other.grouper));
@@ -109,6 +119,7 @@ final class Aggregation implements Sink<Aggregation> {
     }
 
     List<List<@Nullable Object>> sortedRows() {
+        fed.forEach(Accumulator::settle);
         return Arrays.stream(grouper == null ? new int[] {0} : grouper.sorted())
                 .mapToObj(this::row)
                 .toList();

@@ -59,9 +59,12 @@ final class CodeIndex {
         }
         long[] codes = axes[last].codes(batch);
         long low = axes[last].low;
-        for (int row = 0; (row = findKnown(codes, low, row, size, groups)) < size; row++) {
-            groups[row] = lookup.groupOf(batch, row);
-            remember((int) (slots[row] + codes[row] - low), groups[row]);
+        if (!findKnown(codes, low, size, groups)) {
+            for (int row = 0; row < size; row++) {
+                if (groups[row] < 0) {
+                    groups[row] = find((int) (slots[row] + codes[row] - low), batch, row);
+                }
+            }
         }
         return true;
     }
@@ -78,16 +81,22 @@ final class CodeIndex {
         }
     }
 
-    /** Returns the first row whose slot is empty, or {@code size}. */
-    private int findKnown(long[] codes, long low, int from, int size, int[] groups) {
-        for (int row = from; row < size; row++) {
+    /** Gives -1 to each row whose slot is empty, and returns whether there was none. */
+    private boolean findKnown(long[] codes, long low, int size, int[] groups) {
+        int all = 0;
+        for (int row = 0; row < size; row++) {
             int group = groupOfSlot[(int) (slots[row] + codes[row] - low)] - 1;
-            if (group < 0) {
-                return row;
-            }
             groups[row] = group;
+            all |= group;
         }
-        return size;
+        return all >= 0;
+    }
+
+    private int find(int slot, ColumnBatch batch, int row) {
+        if (groupOfSlot[slot] == 0) {
+            remember(slot, lookup.groupOf(batch, row));
+        }
+        return groupOfSlot[slot] - 1;
     }
 
     private void remember(int slot, int group) {

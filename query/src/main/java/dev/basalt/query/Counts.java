@@ -25,6 +25,10 @@ final class Counts implements Accumulator {
         return counts[group];
     }
 
+    void add(int group, long count) {
+        counts[group] += count;
+    }
+
     @Override
     public void grow(int capacity) {
         counts = Arrays.copyOf(counts, capacity);
@@ -62,7 +66,7 @@ final class Counts implements Accumulator {
     @Override
     public void merge(Accumulator other, int[] groups) {
         for (int group = 0; group < groups.length; group++) {
-            counts[groups[group]] += ((Counts) other).counts[group];
+            add(groups[group], ((Counts) other).counts[group]);
         }
     }
 }

@@ -12,19 +12,44 @@ final class LongSum implements Sum {
 
     private final Input input;
     private final Totals totals = new Totals();
+    private @Nullable Counts rows;
+    private @Nullable Tally tally;
 
     LongSum(Input input) {
         this.input = input;
     }
 
+    /** Takes over the giving of batches to {@code rows}. Called before the first {@link #grow}. */
+    void alsoCount(Counts rows) {
+        this.rows = rows;
+        tally = new Tally(totals, rows);
+    }
+
     @Override
     public void grow(int capacity) {
         totals.grow(capacity);
+        if (tally != null) {
+            tally.grow(capacity);
+        }
     }
 
     @Override
     public void add(ColumnBatch batch, int @Nullable [] groups) {
-        totals.add(input.filled(batch, 0), batch.size(), groups);
+        long[] values = input.filled(batch, 0);
+        if (tally != null && groups != null && tally.add(values, batch.size(), groups)) {
+            return;
+        }
+        totals.add(values, batch.size(), groups);
+        if (rows != null) {
+            rows.add(batch, groups);
+        }
+    }
+
+    @Override
+    public void settle() {
+        if (tally != null) {
+            tally.settle();
+        }
     }
 
     @Override
