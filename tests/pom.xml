@@ -11,6 +11,11 @@
   <artifactId>basalt-tests</artifactId>
   <description>Tests that cross modules.</description>
 
+  <properties>
+    <test.moduleFlags>--add-modules jdk.incubator.vector</test.moduleFlags>
+    <jcstress.version>0.16</jcstress.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.basalt</groupId>
@@ -21,5 +26,49 @@
       <artifactId>basalt-core</artifactId>
       <type>test-jar</type>
     </dependency>
+    <dependency>
+      <groupId>org.openjdk.jcstress</groupId>
+      <artifactId>jcstress-core</artifactId>
+      <version>${jcstress.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.code-intelligence</groupId>
+      <artifactId>jazzer</artifactId>
+      <version>0.30.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <annotationProcessorPaths combine.children="append">
+            <path>
+              <groupId>org.openjdk.jcstress</groupId>
+              <artifactId>jcstress-core</artifactId>
+              <version>${jcstress.version}</version>
+            </path>
+          </annotationProcessorPaths>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <!-- `mvn verify -Dbasalt.long` runs the seeded tests at full length. Surefire hands the property on to them. -->
+    <profile>
+      <id>long</id>
+      <activation>
+        <property>
+          <name>basalt.long</name>
+        </property>
+      </activation>
+      <properties>
+        <test.timeout>12h</test.timeout>
+      </properties>
+    </profile>
+  </profiles>
 </project>
