@@ -21,9 +21,14 @@ public final class CatalogEditor {
     private final Views views;
     private final Health health;
     private final Supplier<Heat> newHeat;
+    private final Runnable syncLog;
     private final ReentrantLock lock = new ReentrantLock();
 
-    CatalogEditor(DataFiles files, Views views, Health health, Supplier<Heat> newHeat) {
+    /** Set once replacing the manifest has failed: the disk may hold either one, so no file of either may go. */
+    private boolean manifestInDoubt;
+
+    CatalogEditor(DataFiles files, Views views, Health health, Supplier<Heat> newHeat, Runnable syncLog) {
+        this.syncLog = syncLog;
         this.files = files;
         this.views = views;
         this.health = health;
@@ -64,6 +69,8 @@ public final class CatalogEditor {
         lock.lock();
         try {
             health.checkWritable();
+            // Or a power cut could keep the drop of a table and lose the buffered writes that copied it elsewhere.
+            syncLog.run();
             commit(edit, false);
             return views.current().catalog;
         } finally {
@@ -82,10 +89,9 @@ public final class CatalogEditor {
             commit(edit, flushed);
         } finally {
             try {
-                // Once the state of the manifest is unknown, so is whether these are needed.
                 Set<DataFile> live = views.current().catalog.files();
                 for (Slice slice : written) {
-                    if (!live.contains(slice.file()) && health.failure() == null) {
+                    if (!live.contains(slice.file()) && !manifestInDoubt) {
                         files.delete(slice.file());
                     }
                     views.release(slice.file());
@@ -105,6 +111,7 @@ public final class CatalogEditor {
             Manifest.publishDraft(files.directory());
             views.change(view -> new View(view.active, flushed ? null : view.frozen, next));
         } catch (RuntimeException | Error e) {
+            manifestInDoubt = true;
             health.fail(e);
             throw e;
         }

@@ -3,7 +3,6 @@ package dev.basalt.store;
 import dev.basalt.core.Mutation;
 import dev.basalt.memtable.Memtable;
 import dev.basalt.model.NotFoundException;
-import dev.basalt.model.StorageException;
 import dev.basalt.wal.WriteAheadLog;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -37,6 +36,7 @@ public final class Committer {
         this.log = log;
         this.backPressure = backPressure;
         this.applied = new AtomicLong(sequence);
+        log.onFailure(health::fail);
     }
 
     long applied() {
@@ -146,7 +146,7 @@ public final class Committer {
             return;
         }
         full.lastSequence = applied.get();
-        watchingLog(() -> full.nextLog = log.rotate());
+        full.nextLog = log.rotate();
         Generation fresh = new Generation(full.number + 1, Memtable.offHeap(settings.memtableBytes()));
         views.change(view -> new View(fresh, full, view.catalog));
         views.release(fresh);
@@ -155,7 +155,7 @@ public final class Committer {
 
     public void awaitPublished(long sequence) {
         if (settings.syncsEveryWrite() && log.durableSequence() < sequence) {
-            watchingLog(() -> log.awaitDurable(sequence));
+            log.awaitDurable(sequence);
         }
     }
 
@@ -166,16 +166,7 @@ public final class Committer {
     /** Makes every write so far durable, whatever the store's durability. */
     public void sync() {
         health.checkWritable();
-        watchingLog(() -> log.awaitDurable(applied.get()));
-    }
-
-    private void watchingLog(Runnable call) {
-        try {
-            call.run();
-        } catch (StorageException e) {
-            health.fail(e);
-            throw e;
-        }
+        log.awaitDurable(applied.get());
     }
 
     /** Waits for a write under way. The store is closed, so no other can begin. */

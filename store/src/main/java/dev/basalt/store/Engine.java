@@ -43,7 +43,12 @@ public final class Engine implements AutoCloseable {
         masks = new Masks(files.cache());
         workers = new Workers(this);
         views = new Views(start.view(), files, masks, workers::wake);
-        editor = new CatalogEditor(files, views, health, () -> new Heat(settings.coldAfterMillis(), now()));
+        editor = new CatalogEditor(
+                files,
+                views,
+                health,
+                () -> new Heat(settings.coldAfterMillis(), now()),
+                () -> committer().sync());
         log = new WriteAheadLog(
                 files.directory(),
                 start.view().catalog.firstLog(),
@@ -57,7 +62,7 @@ public final class Engine implements AutoCloseable {
 
     public static Engine open(Directory directory, Settings asked) {
         Settings settings = asked.readOnly() ? asked.forReading() : asked;
-        Directory.Lock lock = settings.readOnly() ? null : directory.lock();
+        Directory.Lock lock = settings.readOnly() ? null : StoreRecovery.lock(directory);
         DataFiles files = new DataFiles(directory, new Cache(settings.cacheBytes()));
         try {
             Engine engine = new Engine(

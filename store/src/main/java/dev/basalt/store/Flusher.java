@@ -80,6 +80,7 @@ public final class Flusher {
                     .sum());
             engine.editor.install(
                     flush.slices(), catalog -> flush.applyTo(catalog).withFirstLog(frozen.nextLog), true);
+            FlushMark.advance(engine.files.directory(), frozen.nextLog);
             log.retireBefore(frozen.nextLog);
             engine.workers.wake();
             return true;

@@ -100,6 +100,32 @@ record Manifest(long nextFile, int nextTable, long firstLog, List<Table> tables)
         return Arrays.equals(describe().toArray(), other.describe().toArray());
     }
 
+    /** Whether the two have the same tables and schemas, whatever their files. */
+    boolean definesSameTablesAs(Manifest other) {
+        return withoutFiles().matches(other.withoutFiles());
+    }
+
+    private Manifest withoutFiles() {
+        return new Manifest(
+                1,
+                nextTable,
+                1,
+                tables.stream()
+                        .map(table -> new Table(table.definition, List.of()))
+                        .toList());
+    }
+
+    /** Throws unless the table with this id, to which the log writes, had been created by the time of this manifest. */
+    void checkKnows(int tableId, Directory directory) {
+        if (tableId >= nextTable) {
+            throw outOfDate(directory, "the log, which writes to a table that it lacks");
+        }
+    }
+
+    static CorruptionException outOfDate(Directory directory, String newer) {
+        return new CorruptionException(directory.path().resolve(NAME), 0, "it is older than " + newer);
+    }
+
     private ByteWriter describe() {
         ByteWriter out = new ByteWriter()
                 .unsigned(nextFile)

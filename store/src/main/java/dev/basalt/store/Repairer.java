@@ -31,8 +31,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Copies all that can still be read of a store into a new one. It only reads the original. */
@@ -69,8 +71,12 @@ public final class Repairer {
 
     private RepairReport copy(Memtable logged, DataFiles target) {
         Manifest known = readManifest();
-        salvageLogs(known == null ? firstLogPresent() : known.firstLog(), logged);
-        Manifest manifest = known == null ? tableForEachFile(logged) : known;
+        salvageLogs(
+                known == null ? firstLogPresent() : Math.max(known.firstLog(), FlushMark.read(source.directory())),
+                logged);
+        Manifest manifest = known == null
+                ? withStrays(Manifest.EMPTY, logged)
+                : isCurrent(known, logged) ? known : withStrays(known, logged);
         Map<FileInfo, BasaltException> unreadable = StoreFiles.openListed(manifest, source, files);
         List<TableState> tables = new ArrayList<>();
         Map<String, Long> rowsByTable = new TreeMap<>();
@@ -115,6 +121,19 @@ public final class Repairer {
         }
     }
 
+    private boolean isCurrent(Manifest manifest, Memtable logged) {
+        try {
+            FlushMark.check(source.directory(), manifest);
+            Arrays.stream(logged.tableIds()).forEach(id -> manifest.checkKnows(id, source.directory()));
+            return true;
+        } catch (CorruptionException e) {
+            lostAnywhere(
+                    e.getMessage() + ". Its tables lack what was flushed since, and each data file and each table in"
+                            + " the log that it does not list is saved as a table of its own");
+            return false;
+        }
+    }
+
     private long firstLogPresent() {
         return source.directory().list().stream()
                 .mapToLong(FileKind.LOG::numberOf)
@@ -134,19 +153,23 @@ public final class Repairer {
         }
     }
 
-    /** With no manifest, nothing says which files belong together or which is newer, and a guess could be wrong. */
-    private Manifest tableForEachFile(Memtable logged) {
-        List<Manifest.Table> tables = new ArrayList<>();
-        int id = 0;
-        for (int loggedId : Arrays.stream(logged.tableIds()).sorted().toArray()) {
-            id = loggedId;
-            tables.add(new Manifest.Table(
-                    new TableDefinition(id, "log_table_" + id, RowFormat.RAW, TableOptions.DEFAULTS),
-                    List.of(List.of())));
+    /** Nothing says where what a manifest does not list belongs, and a guess could be wrong, so each is a table. */
+    private Manifest withStrays(Manifest known, Memtable logged) {
+        List<Manifest.Table> tables = new ArrayList<>(known.tables());
+        int id = known.nextTable() - 1;
+        for (int loggedId : logged.tableIds()) {
+            if (loggedId > id) {
+                id = loggedId;
+                tables.add(new Manifest.Table(
+                        new TableDefinition(
+                                id, freeName("log_table_" + id, tables), RowFormat.RAW, TableOptions.DEFAULTS),
+                        List.of(List.of())));
+            }
         }
+        Set<String> listed = known.files().map(FileInfo::name).collect(Collectors.toSet());
         for (String name : source.directory().list().stream().sorted().toList()) {
             FileKind kind = FileKind.STRIPES.numberOf(name) >= 0 ? FileKind.STRIPES : FileKind.SSTABLE;
-            if (kind.numberOf(name) < 0) {
+            if (kind.numberOf(name) < 0 || listed.contains(name)) {
                 continue;
             }
             try {
@@ -154,13 +177,19 @@ public final class Repairer {
                 FileInfo info = file.info();
                 files.put(info.number(), file);
                 tables.add(new Manifest.Table(
-                        Inspector.describe(file, ++id, "file_" + info.number()),
+                        Inspector.describe(file, ++id, freeName("file_" + info.number(), tables)),
                         List.of(List.of(new Manifest.Part(info, info.bounds(), info.entries())))));
             } catch (CorruptionException | StorageException e) {
                 lostAnywhere(e.getMessage() + ". All that it held is lost");
             }
         }
         return new Manifest(1, id + 1, 1, tables);
+    }
+
+    private static String freeName(String name, List<Manifest.Table> tables) {
+        return tables.stream().anyMatch(table -> table.definition().name().equals(name))
+                ? freeName(name + "_", tables)
+                : name;
     }
 
     private void lostAnywhere(String description) {

@@ -24,7 +24,7 @@ import java.util.stream.Stream;
  */
 record StoreFiles(
         Manifest manifest, Map<Long, DataFile> files, Map<FileInfo, BasaltException> problems, LogReplay logs) {
-    private static final int MAX_ATTEMPTS = 1000;
+    static final int MAX_ATTEMPTS = 1000;
 
     static boolean existIn(Directory directory) {
         return directory.list().contains(Manifest.NAME);
@@ -49,18 +49,16 @@ record StoreFiles(
 
     static StoreFiles open(DataFiles dataFiles) {
         Directory directory = dataFiles.directory();
-        if (!existIn(directory)) {
-            throw missingFrom(directory);
-        }
         // Kept from one attempt to the next, so each is quicker than the last and a busy writer is overtaken.
         Map<Long, DataFile> open = new HashMap<>();
-        Manifest manifest = Manifest.read(directory);
+        Manifest manifest = readManifest(directory);
         for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
             Map<FileInfo, BasaltException> problems = openListed(manifest, dataFiles, open);
             LogReplay logs = null;
             try {
                 BasaltException logProblem = null;
                 try {
+                    FlushMark.check(directory, manifest);
                     logs = LogReplay.open(directory, manifest.firstLog());
                 } catch (BasaltException e) {
                     logProblem = e;
@@ -82,8 +80,21 @@ record StoreFiles(
                 }
             }
         }
-        throw new StorageException(
+        throw changesTooFast(directory);
+    }
+
+    static StorageException changesTooFast(Directory directory) {
+        return new StorageException(
                 "the store at " + directory.path() + " changes too fast to be read from outside", null);
+    }
+
+    /** Reads before it lists, as a listing can miss a file that a writer is replacing. */
+    static Manifest readManifest(Directory directory) {
+        try {
+            return Manifest.read(directory);
+        } catch (StorageException e) {
+            throw existIn(directory) ? e : missingFrom(directory);
+        }
     }
 
     /** Makes {@code open} hold the files that the manifest lists, and returns those that would not open. */

@@ -7,12 +7,13 @@ import dev.basalt.core.Mutation;
 import dev.basalt.core.io.Directory;
 import dev.basalt.core.io.FileKind;
 import dev.basalt.memtable.Memtable;
-import dev.basalt.model.CorruptionException;
+import dev.basalt.model.StorageException;
 import dev.basalt.wal.LogReplay;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Brings a directory to the state that an engine starts from. */
 final class StoreRecovery {
@@ -24,6 +25,7 @@ final class StoreRecovery {
     private Catalog catalog;
     private Memtable memtable;
     private long sequence;
+    private int highestLoggedTable;
 
     /** The first view, and the last sequence in its memtable. */
     record Start(View view, long sequence) {}
@@ -36,38 +38,80 @@ final class StoreRecovery {
         this.memtable = Memtable.offHeap(settings.memtableBytes());
     }
 
+    /** Takes the writer's lock, without leaving a lock file in a directory that plainly belongs to something else. */
+    static Directory.Lock lock(Directory directory) {
+        List<String> names = directory.list();
+        if (!names.contains(Directory.LOCK_FILE)
+                && (names.contains(Manifest.NAME) || StoreFiles.holdsData(directory))) {
+            var _ = StoreFiles.readManifest(directory);
+        }
+        return directory.lock();
+    }
+
     /** A writer holds the lock. If this fails, the caller closes {@code files}. */
     static Start run(DataFiles files, Settings settings, long nowMillis) {
         Directory directory = files.directory();
         if (!settings.readOnly() && !StoreFiles.existIn(directory) && !StoreFiles.holdsData(directory)) {
-            Manifest.EMPTY.write(directory);
+            create(directory);
         }
-        StoreFiles store = StoreFiles.open(files);
+        for (int attempt = 0; attempt < StoreFiles.MAX_ATTEMPTS; attempt++) {
+            StoreFiles store = StoreFiles.open(files);
+            Start start = recover(store, files, settings, nowMillis);
+            if (start != null) {
+                return start;
+            }
+            store.files().values().forEach(files::unmap);
+        }
+        throw StoreFiles.changesTooFast(directory);
+    }
+
+    private static void create(Directory directory) {
+        if (directory.list().contains(Manifest.DRAFT) && !isOurs(directory, Manifest.DRAFT, FileKind.MANIFEST)) {
+            throw new StorageException(
+                    "cannot create a store: " + directory.path().resolve(Manifest.DRAFT) + " is in the way", null);
+        }
+        Manifest.EMPTY.write(directory);
+    }
+
+    /** Null if a reader must start again. */
+    private static @Nullable Start recover(StoreFiles store, DataFiles files, Settings settings, long nowMillis) {
         try (LogReplay logs = store.logs()) {
             store.problems().values().stream().findFirst().ifPresent(problem -> {
                 throw problem;
             });
-            files.skipTo(store.manifest().nextFile());
+            Manifest manifest = store.manifest();
+            files.skipTo(manifest.nextFile());
             Catalog catalog =
-                    Catalog.of(store.manifest(), store.files(), () -> new Heat(settings.coldAfterMillis(), nowMillis));
+                    Catalog.of(manifest, store.files(), () -> new Heat(settings.coldAfterMillis(), nowMillis));
             StoreRecovery recovery = new StoreRecovery(files, settings, nowMillis, catalog);
+            Start start = null;
             try {
-                if (settings.readOnly()) {
-                    logs.replay(recovery::apply);
-                } else {
-                    recovery.takeOver(logs);
+                start = settings.readOnly() ? recovery.follow(manifest, logs) : recovery.takeOver(manifest, logs);
+                return start;
+            } finally {
+                if (start == null) {
+                    recovery.memtable.close();
                 }
-                return new Start(
-                        new View(new Generation(0, recovery.memtable), null, recovery.catalog), recovery.sequence);
-            } catch (RuntimeException | Error e) {
-                recovery.memtable.close();
-                throw e;
             }
         }
     }
 
+    /** Null if a live writer changed a schema meanwhile, as the log may then hold rows that the manifest cannot read. */
+    private @Nullable Start follow(Manifest manifest, LogReplay logs) {
+        logs.replay(this::apply);
+        if (!Manifest.read(files.directory()).definesSameTablesAs(manifest)) {
+            return null;
+        }
+        manifest.checkKnows(highestLoggedTable, files.directory());
+        return startAt(sequence);
+    }
+
+    private Start startAt(long lastSequence) {
+        return new Start(new View(new Generation(0, memtable), null, catalog), lastSequence);
+    }
+
     /** Flushes what the logs hold, and leaves them behind: after a failed sync, they may show bytes that the disk lacks. */
-    private void takeOver(LogReplay logs) {
+    private Start takeOver(Manifest manifest, LogReplay logs) {
         Directory directory = files.directory();
         List<String> found = directory.list();
         for (String name : found) {
@@ -84,6 +128,7 @@ final class StoreRecovery {
                         flush();
                     }
                 });
+                manifest.checkKnows(highestLoggedTable, directory);
                 flush();
                 catalog = catalog.withFirstLog(logs.nextNumber());
                 catalog.toManifest(files.nextNumber()).writeDraft(directory);
@@ -96,12 +141,18 @@ final class StoreRecovery {
         } else {
             // The last writer may have died between replacing the manifest and making that durable.
             directory.sync();
+            if (found.contains(Manifest.DRAFT)) {
+                deleteIfOurs(Manifest.DRAFT, FileKind.MANIFEST);
+            }
         }
+        FlushMark.advance(directory, catalog.firstLog());
         found.stream()
                 .filter(name -> FileKind.LOG.numberOf(name) >= 0)
                 .forEach(name -> deleteIfOurs(name, FileKind.LOG));
         leftovers.forEach(
                 name -> deleteIfOurs(name, FileKind.SSTABLE.numberOf(name) >= 0 ? FileKind.SSTABLE : FileKind.STRIPES));
+        // The memtable is empty again, and the new log knows no sequence but its own.
+        return startAt(0);
     }
 
     /** Data files that the manifest does not list: work that a crash cut short, or that was already replaced. */
@@ -114,13 +165,17 @@ final class StoreRecovery {
     }
 
     /** A file that a crash cut short begins with our header, part of it, or zeros. Anything else is not ours to delete. */
-    private void deleteIfOurs(String name, FileKind kind) {
+    private static boolean isOurs(Directory directory, String name, FileKind kind) {
         byte[] header = kind.header();
         byte[] found = new byte[header.length];
-        try (Directory.InputFile file = files.directory().open(name)) {
+        try (Directory.InputFile file = directory.open(name)) {
             file.read(0, found, 0, (int) Math.min(found.length, file.size()));
         }
-        if (IntStream.range(0, found.length).allMatch(i -> found[i] == 0 || found[i] == header[i])) {
+        return IntStream.range(0, found.length).allMatch(i -> found[i] == 0 || found[i] == header[i]);
+    }
+
+    private void deleteIfOurs(String name, FileKind kind) {
+        if (isOurs(files.directory(), name, kind)) {
             files.delete(name);
         } else {
             LOG.log(
@@ -132,12 +187,7 @@ final class StoreRecovery {
 
     private void apply(List<Mutation> batch) {
         for (Mutation mutation : batch) {
-            if (mutation.table() >= catalog.nextTable()) {
-                throw new CorruptionException(
-                        files.directory().path().resolve(Manifest.NAME),
-                        0,
-                        "it is older than the log, which writes to a table that it lacks");
-            }
+            highestLoggedTable = Math.max(highestLoggedTable, mutation.table());
             // A table that is missing has been dropped.
             if (catalog.find(mutation.table()) != null) {
                 memtable.apply(mutation, ++sequence);

@@ -13,6 +13,7 @@ import dev.basalt.model.StorageException;
 import dev.basalt.report.VerifyReport;
 import dev.basalt.wal.LogReplay;
 import java.util.ArrayList;
+import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -49,7 +50,7 @@ public final class Verifier {
         try (LogReplay logs = store.logs()) {
             files += 1 + (int) (logs.nextNumber() - store.manifest().firstLog());
             check(() -> Manifest.readSpare(directory));
-            check(() -> logs.replay(batch -> entries += batch.size()));
+            check(() -> checkLogs(logs, directory));
         }
         store.problems().values().forEach(problem -> problems.add(String.valueOf(problem.getMessage())));
         for (Manifest.Table table : store.manifest().tables()) {
@@ -64,6 +65,14 @@ public final class Verifier {
                 }
             });
         }
+    }
+
+    private void checkLogs(LogReplay logs, Directory directory) {
+        IntSummaryStatistics tableIds = new IntSummaryStatistics();
+        logs.replay(batch -> batch.forEach(mutation -> tableIds.accept(mutation.table())));
+        entries += tableIds.getCount();
+        // Read afresh, as a live writer may have created a table meanwhile.
+        Manifest.read(directory).checkKnows(tableIds.getMax(), directory);
     }
 
     private void checkFile(DataFile file, List<Manifest.Part> parts, TableDefinition table) {

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +24,7 @@ final class GroupCommit {
     private final AtomicLong appended = new AtomicLong();
     private volatile long durable;
     private volatile @Nullable StorageException failure;
+    private volatile Consumer<StorageException> onFailure = _ -> {};
 
     // Guarded by this object's monitor. While no sync runs, the first waiter keeps the deadline.
     private List<Waiter> waiters = new ArrayList<>();
@@ -52,6 +54,10 @@ final class GroupCommit {
         return failure;
     }
 
+    void onFailure(Consumer<StorageException> listener) {
+        onFailure = listener;
+    }
+
     void throwIfFailed() {
         StorageException cause = failure;
         if (cause != null) {
@@ -73,6 +79,7 @@ final class GroupCommit {
             failure = first;
             waiters.forEach(waiter -> LockSupport.unpark(waiter.thread));
             waiters.clear();
+            onFailure.accept(first);
         }
         return refusal(first);
     }

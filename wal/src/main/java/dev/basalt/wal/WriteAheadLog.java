@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -125,6 +126,11 @@ public final class WriteAheadLog implements AutoCloseable {
     /** The failure that has stopped the log, if any. */
     public @Nullable StorageException failure() {
         return commit.failure();
+    }
+
+    /** Names who hears of the failure that stops the log, on whichever thread meets it. It must not block. */
+    public void onFailure(Consumer<StorageException> listener) {
+        commit.onFailure(listener);
     }
 
     /** The bytes of all records so far, retired ones included. */

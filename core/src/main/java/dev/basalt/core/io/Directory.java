@@ -13,6 +13,9 @@ import java.util.List;
  * #sync()}, and a file's bytes only after its own sync.
  */
 public interface Directory {
+    /** The empty file that {@link #lock()} may leave. */
+    String LOCK_FILE = "LOCK";
+
     /** Names the directory in messages. */
     Path path();
 

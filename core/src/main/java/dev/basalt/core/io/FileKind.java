@@ -45,12 +45,16 @@ public enum FileKind {
         return new ByteWriter().raw(magic.getBytes(UTF_8)).fixedInt(VERSION).toArray();
     }
 
-    /** Call this once a checksum over the header has passed, so that damage is not mistaken for another version. */
-    public void checkHeader(Path file, byte[] header) {
+    void checkMagic(Path file, byte[] header) {
         if (!Arrays.equals(header, 0, 4, header(), 0, 4)) {
             throw new CorruptionException(
                     file, 0, "it does not begin as a Basalt " + name().toLowerCase(Locale.ROOT) + " file does");
         }
+    }
+
+    /** Call this once a checksum over the header has passed, so that damage is not mistaken for another version. */
+    public void checkHeader(Path file, byte[] header) {
+        checkMagic(file, header);
         int version = new ByteReader(header, 4, 4).fixedInt();
         if (version != VERSION) {
             throw new UnsupportedFormatException(file, version, VERSION);

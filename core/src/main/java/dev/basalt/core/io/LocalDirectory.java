@@ -141,7 +141,7 @@ public final class LocalDirectory implements Directory {
         // symbolic links and class loaders.
         AsynchronousFileChannel inThisJvm = acquire(path, true, READ);
         try {
-            AsynchronousFileChannel amongProcesses = acquire(path.resolve("LOCK"), false, CREATE, WRITE);
+            AsynchronousFileChannel amongProcesses = acquire(path.resolve(LOCK_FILE), false, CREATE, WRITE);
             return () -> LocalIo.run("unlock", path, () -> {
                 try (inThisJvm) {
                     amongProcesses.close();

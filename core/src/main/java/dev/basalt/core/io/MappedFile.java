@@ -35,6 +35,7 @@ public final class MappedFile implements AutoCloseable {
             throw damage(0, "the file is too short");
         }
         prefetch(0, FileKind.HEADER_BYTES);
+        kind.checkMagic(path, copy(0, FileKind.HEADER_BYTES));
         prefetch(trailerOffset, FileOutput.TRAILER_BYTES);
         int footerLength = segment.get(INT, trailerOffset);
         footerOffset = trailerOffset - footerLength;
