@@ -1,0 +1,26 @@
+package dev.basalt.cli;
+
+import dev.basalt.cli.csv.CsvException;
+import dev.basalt.model.BasaltException;
+import java.io.UncheckedIOException;
+
+/** A command that cannot do what was asked. The message is all that the user sees. */
+final class Failure extends RuntimeException {
+    Failure(String message) {
+        super(message);
+    }
+
+    Failure(String message, Throwable cause) {
+        super(message, cause);
+    }
+
+    static String describe(Throwable failure) {
+        return switch (failure) {
+            case Failure _, BasaltException _, CsvException _, IllegalArgumentException _ ->
+                String.valueOf(failure.getMessage());
+            case UncheckedIOException io -> String.valueOf(io.getCause());
+            case OutOfMemoryError _ -> "out of memory; allow more, for example with BASALT_JAVA_OPTS=-Xmx8g";
+            default -> "internal error: " + failure;
+        };
+    }
+}

@@ -1,0 +1,33 @@
+package dev.basalt.cli;
+
+import dev.basalt.Basalt;
+import dev.basalt.Options;
+import java.nio.file.Path;
+import picocli.CommandLine.Parameters;
+
+/** A command whose first argument is a store's directory. */
+@SuppressWarnings("NullAway.Init") // picocli fills in the arguments.
+abstract class StoreCommand extends Subcommand {
+    @Parameters(index = "0", paramLabel = "DIR", description = "The store's directory.")
+    Path directory;
+
+    final Basalt openToRead() {
+        return openToRead(directory);
+    }
+
+    /** Takes no lock and changes no file, so it works beside a live writer. */
+    static Basalt openToRead(Path directory) {
+        return Basalt.open(existingStore(directory), Options.defaults().withReadOnly(true));
+    }
+
+    final Basalt openToChange() {
+        return Basalt.open(existingStore(directory));
+    }
+
+    private static Path existingStore(Path directory) {
+        if (!Basalt.exists(directory)) {
+            throw new Failure("there is no store in " + directory);
+        }
+        return directory;
+    }
+}
