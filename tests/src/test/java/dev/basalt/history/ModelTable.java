@@ -1,0 +1,114 @@
+package dev.basalt.history;
+
+import java.util.ArrayList;
+import java.math.BigDecimal;
+import dev.basalt.model.Column;
+import java.util.HexFormat;
+import java.util.function.IntFunction;
+import dev.basalt.model.KeyRange;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import dev.basalt.model.Row;
+import dev.basalt.model.Schema;
+import java.util.stream.Stream;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+/** What one table should hold. Its keys are drawn in advance and sorted, and the map knows each by its place. */
+final class ModelTable {
+    static final long NEVER = Long.MAX_VALUE;
+
+    /** Cells by column id, in the type that each column had when the row was written. */
+    record Entry(Map<Integer, Object> cells, long expiresAt) {}
+
+    /** A key range, and the places of the keys in it. */
+    record Span(int from, int to, KeyRange range) {}
+
+    /** A put of one key, or with no entry a delete of one key or, given a range, of many. */
+    record Write(ModelTable table, int from, int to, Entry entry, KeyRange range) {}
+
+    final String name;
+    /** Tells a table from a later one of the same name. */
+    final int id;
+
+    final List<List<Object>> keys;
+    final NavigableMap<Integer, Entry> rows;
+    Schema schema;
+    int lastColumnId;
+
+    ModelTable(String name, int id, Schema schema, List<List<Object>> keys) {
+        this(name, id, schema, keys, new TreeMap<>());
+    }
+
+    private ModelTable(String name, int id, Schema schema, List<List<Object>> keys, NavigableMap<Integer, Entry> rows) {
+        this.name = name;
+        this.id = id;
+        this.schema = schema;
+        this.keys = keys;
+        this.rows = rows;
+        this.lastColumnId = schema.columns().size();
+    }
+
+    ModelTable copy() {
+        return new ModelTable(name, id, schema, keys, new TreeMap<>(rows));
+    }
+
+    void apply(Write write) {
+        if (write.entry == null) {
+            rows.subMap(write.from, write.to).clear();
+        } else {
+            rows.put(write.from, write.entry);
+        }
+    }
+
+    /** Replaces a column, or drops it if {@code changed} is null, or adds one if {@code old} is. */
+    void alter(Column old, Column changed) {
+        UnaryOperator<Column> replacing = column -> column.equals(old) ? changed : column;
+        schema = new Schema(
+                Stream.concat(schema.columns().stream().map(replacing), Stream.ofNullable(old == null ? changed : null))
+                        .filter(Objects::nonNull)
+                        .toList(),
+                schema.key().stream().map(replacing).map(Column::name).toList());
+    }
+
+    Entry live(int place, long nowMillis) {
+        Entry entry = rows.get(place);
+        return entry != null && entry.expiresAt > nowMillis ? entry : null;
+    }
+
+    Row row(Entry entry) {
+        return entry == null
+                ? null
+                : schema.row(schema.columns().stream().map(column -> cell(entry, column)).toArray());
+    }
+
+    static Object cell(Entry entry, Column column) {
+        Object value = entry.cells.get(column.id());
+        if (!(value instanceof Number number) || column.type().kind().javaType().isInstance(value)) {
+            return value;
+        }
+        return switch (column.type().kind()) {
+            case LONG -> (Object) number.longValue();
+            case DOUBLE -> (Object) number.doubleValue();
+            default -> BigDecimal.valueOf(number.longValue());
+        };
+    }
+
+    /** A row as a list that equals another when their values do. */
+    static List<Object> comparable(Row row) {
+        return row == null ? null : comparable(row.schema().columns().size(), row::get);
+    }
+
+    static List<Object> comparable(int size, IntFunction<Object> cells) {
+        List<Object> values = new ArrayList<>(size);
+        for (int i = 0; i < size; i++) {
+            Object value = cells.apply(i);
+            values.add(
+                    value instanceof byte[] bytes
+                            ? HexFormat.of().formatHex(bytes)
+                            : value instanceof BigDecimal decimal ? decimal.stripTrailingZeros() : value);
+        }
+        return values;
+    }
+}
