@@ -60,7 +60,7 @@ public final class RecordTable<R> extends RecordReader<R> {
         boolean[] matched = {false};
         writer.update(table, key, (format, value) -> {
             matched[0] =
-                    Arrays.equals(value == null ? null : upToDate(format, key, value), valueOf(format, key, expected));
+                    Arrays.equals(value == null ? null : format.upToDate(key, value), valueOf(format, key, expected));
             return matched[0] ? valueOf(format, key, replacement) : value;
         });
         return matched[0];
@@ -119,10 +119,5 @@ public final class RecordTable<R> extends RecordReader<R> {
         return format.current().value(cells);
     }
 
-    /** A stored value as the newest schema would write it, so that equal rows are equal bytes. */
-    private static byte[] upToDate(RowFormat format, byte[] key, byte[] value) {
-        Cells cells = format.current().newCells();
-        format.read(key, key.length, value, value.length, cells);
-        return format.current().value(cells);
-    }
+    
 }

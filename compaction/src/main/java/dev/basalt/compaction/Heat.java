@@ -21,7 +21,7 @@ public final class Heat {
 
     private static final int READ_SAMPLES = 256;
     private static final int ENTRIES_PER_WRITE_SAMPLE = 512;
-    private static final int MIN_WRITE_SAMPLES = 32;
+    private static final int MIN_WRITE_SAMPLES = 256;
     private static final int SAMPLE_KEY_BYTES = 256;
 
     @SuppressWarnings("ArrayRecordComponent") // Private, and never compared.
@@ -87,6 +87,12 @@ public final class Heat {
     /** Row-form bytes flushed since the store opened. */
     synchronized long flushedBytes() {
         return flushedBytes;
+    }
+
+    /** The most writes that one sample stands for, which is how coarse {@link #writesIn} is. */
+    synchronized double writesPerSample(long nowMillis) {
+        forgetOld(nowMillis);
+        return flushes.stream().mapToDouble(Flush::weight).reduce(1, Math::max);
     }
 
     synchronized double writesIn(KeyRange range, long nowMillis) {

@@ -5,10 +5,13 @@ import dev.basalt.model.KeyRange;
 import dev.basalt.model.TableOptions;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.ToDoubleFunction;
 
 /** Decides which keys of a territory belong in stripes. */
 final class Layouts {
     private static final int MAX_SEGMENTS = 16;
+    /** A segment has the rows of this many samples. A smaller one would be judged by chance, and shatter its file. */
+    private static final int MIN_SAMPLES_PER_SEGMENT = 64;
     /** Rows cool when a window's writes are below this share of them. */
     private static final double COOLS_BELOW = 0.1;
     /** Stripes warm only well above it, so that a range near the line is not rewritten back and forth. */
@@ -42,30 +45,33 @@ final class Layouts {
         if (own == null || (!territory.isStripes() && !heat.coversWholeWindow(nowMillis))) {
             return Cold.NONE;
         }
-        int segments = Math.clamp(own.rowBytes() / minSegmentBytes, 1, Math.min(MAX_SEGMENTS, own.entries()));
-        double rows = (double) own.entries() / segments;
-        List<KeyRange> cold = new ArrayList<>();
-        KeyRange rest = territory.range();
-        for (int i = 1; i <= segments; i++) {
-            KeyRange segment = rest;
-            if (i < segments) {
-                byte[] cut = own.file().contents().keyAt((int) ((long) i * own.entries() / segments));
-                segment = rest.intersect(KeyRange.before(cut));
-                rest = rest.intersect(KeyRange.from(cut));
-            }
-            if (isCold(segment, rows, territory.isStripes(), nowMillis)) {
-                cold.add(segment);
-            }
+        List<KeyRange> segments = segments(territory.range(), own, nowMillis);
+        double rows = (double) own.entries() / segments.size();
+        ToDoubleFunction<KeyRange> written = segment -> heat.writesIn(segment, nowMillis) / rows;
+        List<KeyRange> cold = segments.stream()
+                .filter(segment -> written.applyAsDouble(segment) <= WARMS_ABOVE)
+                .filter(segment -> territory.isStripes()
+                        || heat.unopposedReadsIn(segment, nowMillis) < Math.max(READ_HOT_COUNT, READ_HOT_SHARE * rows))
+                .toList();
+        // What is not plainly hot cools together, or writes spread evenly near the line would leave a patchwork.
+        if (!territory.isStripes() && cold.stream().mapToDouble(written).average().orElse(0) >= COOLS_BELOW) {
+            cold = cold.stream().filter(segment -> written.applyAsDouble(segment) == 0).toList();
         }
-        return new Cold(RangeSet.of(cold), (double) cold.size() / segments);
+        return new Cold(RangeSet.of(cold), (double) cold.size() / segments.size());
     }
 
-    private boolean isCold(KeyRange segment, double rows, boolean isStripes, long nowMillis) {
-        double writes = heat.writesIn(segment, nowMillis);
-        if (isStripes) {
-            return writes <= WARMS_ABOVE * rows;
+    /** Cuts the range into parts that hold equal shares of the file's rows. */
+    private List<KeyRange> segments(KeyRange range, Slice own, long nowMillis) {
+        long bySamples = (long) (own.entries() / (MIN_SAMPLES_PER_SEGMENT * heat.writesPerSample(nowMillis)));
+        int count = Math.clamp(Math.min(own.rowBytes() / minSegmentBytes, bySamples), 1, MAX_SEGMENTS);
+        List<KeyRange> segments = new ArrayList<>();
+        byte[] start = range.start();
+        for (int i = 1; i < count; i++) {
+            byte[] cut = own.file().contents().keyAt((int) ((long) i * own.entries() / count));
+            segments.add(KeyRange.between(start, cut));
+            start = cut;
         }
-        return writes < COOLS_BELOW * rows
-                && heat.unopposedReadsIn(segment, nowMillis) < Math.max(READ_HOT_COUNT, READ_HOT_SHARE * rows);
+        segments.add(KeyRange.between(start, range.end()));
+        return segments;
     }
 }

@@ -73,11 +73,10 @@ public final class Planner {
     public Optional<Plan.Settle> sweep(Table table, byte[] from, boolean cool, long nowMillis) {
         for (Territory territory : survey(table.tree())) {
             boolean stripes = table.policy() != TableOptions.LayoutPolicy.ROWS
-                    && territory.fitsStripes()
                     && (cool || territory.isStripes() || table.policy() == TableOptions.LayoutPolicy.COLUMNS);
             Slice own = territory.own();
             boolean outdated = own != null
-                    && (stripes != territory.isStripes()
+                    && ((stripes != territory.isStripes() && territory.fitsStripes())
                             || territory.hasExpired(nowMillis)
                             || (own.file().contents() instanceof StripeFile file
                                     && file.codec().version()
@@ -159,8 +158,8 @@ public final class Planner {
                 .or(() -> survey(table.tree()).stream()
                         .filter(territory -> territory.hasExpired(nowMillis))
                         .findFirst())
-                .map(territory -> settle(List.of(territory), table, nowMillis))
-                .or(() -> table.tree().upper().stream()
+                .<Plan>map(territory -> settle(List.of(territory), table, nowMillis))
+.or(() -> table.tree().upper().stream()
                         .filter(run -> isMostlyDead(run, nowMillis))
                         .findFirst()
                         .map(run -> new Plan.Merge(List.of(run))));
@@ -199,7 +198,10 @@ public final class Planner {
                 best = to + 1 - from >= TIER_RUNS && 2 * largest <= total ? to + 1 : best;
             }
             if (best > from) {
-                return Optional.of(settle(all.subList(from, best), table, nowMillis));
+                Plan.Settle join = settle(all.subList(from, best), table, nowMillis);
+                // Stripes warm only as writes settle into them. If a join warmed them, cooling could undo it for ever.
+                boolean staysCold = all.get(from).isStripes() && table.policy() != TableOptions.LayoutPolicy.ROWS;
+                return Optional.of(staysCold ? new Plan.Settle(join.range(), RangeSet.ALL, join.inputBytes()) : join);
             }
         }
         return Optional.empty();
@@ -223,7 +225,7 @@ public final class Planner {
         budgetBytes += (double) BUDGET_PER_FLUSHED_BYTE * (flushed - budgetFlushedBytes)
                 + (double) fileBytes * (nowMillis - budgetMillis) / heat.windowMillis();
         budgetBytes = Math.min(budgetBytes, (double)
-                Math.max(4 * fileBytes, table.tree().base().rowBytes()));
+                Math.max(4 * fileBytes, table.tree().slices().mapToLong(Slice::rowBytes).sum()));
         budgetFlushedBytes = flushed;
         budgetMillis = nowMillis;
         Optional<Territory> chosen = survey(table.tree()).stream()
@@ -242,12 +244,12 @@ public final class Planner {
             return true;
         }
         return !territory.above().isEmpty()
-                && (territory.pressure() >= QUIET_SETTLES_AT || territory.bytes() <= fileBytes / 64)
+                && (territory.pressure() >= QUIET_SETTLES_AT || territory.mayHideLargeValues() || territory.bytes() <= fileBytes / 64)
                 && heat.coversWholeWindow(nowMillis)
                 && heat.writesIn(territory.range(), nowMillis) == 0;
     }
 
-    private Plan settle(List<Territory> adjacent, Table table, long nowMillis) {
+    private Plan.Settle settle(List<Territory> adjacent, Table table, long nowMillis) {
         List<KeyRange> cold = adjacent.stream()
                 .flatMap(territory -> layouts.choose(territory, table.policy(), nowMillis).keys().ranges().stream())
                 .toList();

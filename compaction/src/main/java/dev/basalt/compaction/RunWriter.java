@@ -2,6 +2,7 @@ package dev.basalt.compaction;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.basalt.columnar.StripeWriter;
 import dev.basalt.core.EntryCursor;
 import dev.basalt.core.Mutation;
 import dev.basalt.core.RangeSet;
@@ -47,7 +48,7 @@ public final class RunWriter {
         return write(entries, deletes, RangeSet.EMPTY, true, expectedBytes);
     }
 
-    /** For the base, where the keys in {@code cold} become stripes. */
+    /** For the base, where the keys in {@code cold} become stripes, except that a value too large for one begins rows. */
     public List<Slice> writeBase(EntryCursor entries, RangeSet cold, long expectedBytes) {
         return write(entries, RangeSet.EMPTY, cold, false, expectedBytes);
     }
@@ -68,10 +69,10 @@ public final class RunWriter {
                 KeyRange sameLayout = stripes != null || !more
                         ? stripes
                         : cold.complement().covering(survivors.key(), survivors.keyLength());
-                try (FileBuilder file =
-                        new FileBuilder(files, stripes != null ? format : null, compressRows, nowMillis)) {
+                boolean asStripes = stripes != null && survivors.fitsStripe();
+                try (FileBuilder file = new FileBuilder(files, asStripes ? format : null, compressRows, nowMillis)) {
                     while (more
-                            && file.rowBytes() < fileBytes
+                            && file.rowBytes() < fileBytes && (!asStripes || survivors.fitsStripe())
                             && !requireNonNull(sameLayout).endsBy(survivors.key(), survivors.keyLength())) {
                         file.add(survivors);
                         more = survivors.next();
@@ -98,6 +99,10 @@ public final class RunWriter {
         Survivors(EntryCursor entries, boolean keepTombstones) {
             this.entries = entries;
             this.keepTombstones = keepTombstones;
+        }
+
+        boolean fitsStripe() {
+            return valueLength <= StripeWriter.MAX_VALUE_BYTES;
         }
 
         @Override

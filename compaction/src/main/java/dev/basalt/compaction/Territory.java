@@ -92,10 +92,13 @@ record Territory(KeyRange range, @Nullable Slice own, List<Slice> above) {
                                 slice.file().info().reclaimAt() <= nowMillis && slice.rowBytes() * 10 >= ownBytes());
     }
 
-    /** Values past a stripe's limit keep their file in rows. */
+    /** A value past a stripe's limit keeps its file in rows. */
     boolean fitsStripes() {
-        return Stream.concat(Stream.ofNullable(own), above.stream())
-                .allMatch(slice -> slice.file().info().isStripes()
-                        || slice.file().info().largestValueBytes() <= StripeWriter.MAX_VALUE_BYTES);
+        return own == null || isStripes() || own.file().info().largestValueBytes() <= StripeWriter.MAX_VALUE_BYTES;
+    }
+
+    /** Whether the changes above, however few, may have replaced values that are a good part of the base file. */
+    boolean mayHideLargeValues() {
+        return own != null && 4 * pressure() * own.entries() * own.file().info().largestValueBytes() >= ownBytes();
     }
 }

@@ -85,11 +85,15 @@ public final class ReadPoint implements AutoCloseable {
         if (expiresAt == Mutation.NEVER) {
             return true;
         }
-        boolean unexpired = expiresAt > now();
-        if (unexpired && reads != null) {
+        noteExpiry(expiresAt);
+        return expiresAt > now();
+    }
+
+    /** Notes, in a transaction, that an entry with this expiry has been read. */
+    void noteExpiry(long expiresAt) {
+        if (reads != null && expiresAt > now()) {
             reads.reliesUntil(expiresAt);
         }
-        return unexpired;
     }
 
     private static boolean findIn(@Nullable Memtable memtable, long sequence, TableState table, Lookup lookup) {

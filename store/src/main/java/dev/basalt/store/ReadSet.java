@@ -4,6 +4,7 @@ import dev.basalt.core.EntryCursor;
 import dev.basalt.core.Keys;
 import dev.basalt.core.Mutation;
 import dev.basalt.core.RangeSet;
+import dev.basalt.core.row.RowFormat;
 import dev.basalt.memtable.MemtableTree;
 import dev.basalt.model.KeyRange;
 import java.util.ArrayList;
@@ -89,7 +90,7 @@ final class ReadSet {
                     : read.ranges().stream()
                             .allMatch(range -> areSame(
                                     earlier.entries(then, range, false),
-                                    later.entries(now, range, false),
+                                    later.entries(now, range, false), now.format(),
                                     later.now()));
             if (!holds) {
                 return false;
@@ -115,16 +116,21 @@ final class ReadSet {
         return written[0];
     }
 
-    private static boolean areSame(EntryCursor a, EntryCursor b, long nowMillis) {
+    private static boolean areSame(EntryCursor a, EntryCursor b, RowFormat format, long nowMillis) {
         while (nextLive(a, nowMillis)) {
             if (!nextLive(b, nowMillis)
                     || Keys.compare(a.key(), a.keyLength(), b.key(), b.keyLength()) != 0
                     || a.expiresAt() != b.expiresAt()
-                    || !Arrays.equals(a.copyValue(), b.copyValue())) {
+                    || !areSameRow(format, a.copyKey(), a.copyValue(), b.copyValue())) {
                 return false;
             }
         }
         return !nextLive(b, nowMillis);
+    }
+
+    /** Cooling rewrites a row in the newest schema, which changes its bytes and nothing else. */
+    private static boolean areSameRow(RowFormat format, byte[] key, byte[] a, byte[] b) {
+        return Arrays.equals(a, b) || Arrays.equals(format.upToDate(key, a), format.upToDate(key, b));
     }
 
     private static boolean nextLive(EntryCursor cursor, long nowMillis) {

@@ -8,6 +8,7 @@ import dev.basalt.compaction.Run;
 import dev.basalt.compaction.Slice;
 import dev.basalt.core.EntryCursor;
 import dev.basalt.core.EntrySource;
+import dev.basalt.core.Mutation;
 import dev.basalt.core.SortedFile;
 import dev.basalt.core.filter.FilterBinder;
 import dev.basalt.core.filter.RowFilter;
@@ -62,11 +63,23 @@ public final class TableColumnScan implements ColumnScan {
             ReadSet.Scan read = point.noteScan(table, range, false);
             if (read != null) {
                 read.reachedEnd();
-            }
+ noteExpiries(range);
+}
             plan(range);
         } catch (RuntimeException e) {
             point.close();
             throw point.engine.explain(e);
+        }
+    }
+
+    /** A transaction fails once a row that it read has expired, and batches do not say when theirs will. */
+    private void noteExpiries(KeyRange range) {
+        boolean inFiles = table.tree().runs().stream()
+                .flatMap(run -> run.overlapping(range).stream())
+                .anyMatch(slice -> slice.file().info().reclaimAt() != Mutation.NEVER);
+        EntryCursor entries = inFiles ? point.entries(table, range, false) : MergingCursor.of(point.sourcesInMemory(table), range, false);
+        while (entries.next()) {
+            point.noteExpiry(entries.expiresAt());
         }
     }
 

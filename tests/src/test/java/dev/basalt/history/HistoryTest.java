@@ -20,14 +20,14 @@ class HistoryTest {
 
     static List<Setup> setups() {
         return List.of(
-                new Setup(128 * KIB, 4 * KIB, 1200, LayoutPolicy.AUTO, false, 0, false),
-                new Setup(128 * KIB, 4 * KIB, 1200, LayoutPolicy.ROWS, true, 0, false),
+                new Setup(128 * KIB, 8 * KIB, 1200, LayoutPolicy.AUTO, false, 0, false),
+                new Setup(128 * KIB, 8 * KIB, 1200, LayoutPolicy.ROWS, true, 0, false),
                 new Setup(128 * KIB, 8 * KIB, 1200, LayoutPolicy.COLUMNS, false, 0, false),
-                new Setup(128 * KIB, 4 * KIB, 1200, null, false, 2, false),
+                new Setup(128 * KIB, 8 * KIB, 1200, null, false, 2, false),
                 new Setup(256 * KIB, 8 * KIB, 1200, LayoutPolicy.AUTO, true, 1, true),
-                new Setup(64 * MIB, 8 * KIB, 1200, null, false, 0, false),
+                new Setup(8 * MIB, 8 * KIB, 1200, null, false, 0, false),
                 new Setup(256 * KIB, 64 * MIB, 4000, LayoutPolicy.COLUMNS, false, 2, false),
-                new Setup(64 * MIB, 64 * MIB, 4000, LayoutPolicy.AUTO, false, 0, false));
+                new Setup(8 * MIB, 64 * MIB, 4000, LayoutPolicy.AUTO, false, 0, false));
     }
 
     @ParameterizedTest

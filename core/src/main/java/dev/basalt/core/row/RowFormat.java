@@ -105,4 +105,11 @@ public final class RowFormat {
         List<RowCodec> versions = in.list(RowCodec::parse);
         return versions.getLast().isRaw() ? RAW : new RowFormat(versions);
     }
+
+    /** A stored value as the newest schema would write it, so that equal rows are equal bytes. */
+    public byte[] upToDate(byte[] key, byte[] value) {
+        Cells cells = current().newCells();
+        read(key, key.length, value, value.length, cells);
+        return current().value(cells);
+    }
 }
