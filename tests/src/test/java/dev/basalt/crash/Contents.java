@@ -84,8 +84,11 @@ final class Contents {
             if (row != null) {
                 add(cells, table, names(row.schema()), row::get);
             }
-        } else if (db.table(table).get(bytes(key)) instanceof byte[] value) {
-            cells.put(table + "/" + key + "/value", text(value));
+        } else {
+            byte[] value = db.table(table).get(bytes(key));
+            if (value != null) {
+                cells.put(table + "/" + key + "/value", text(value));
+            }
         }
         return cells;
     }
@@ -96,7 +99,8 @@ final class Contents {
         List<String> columns = names(source.schema());
         try (ColumnScan scan = source.scanColumns(columns, Filter.all(), KeyRange.all())) {
             BatchCursor batches = scan.batches();
-            while (batches.next() instanceof ColumnBatch batch) {
+            for (ColumnBatch next = batches.next(); next != null; next = batches.next()) {
+                ColumnBatch batch = next;
                 IntStream.range(0, batch.size())
                         .forEach(row -> add(
                                 cells,

@@ -77,7 +77,7 @@ class DiskFaultTest {
     @ParameterizedTest
     @CsvSource({"SYNC, 0", "SYNC, 2", "BUFFERED, 0", "BUFFERED, 2"})
     void aFaultAtAnyFileOperationGivesATypedErrorAndLosesNothing(Durability durability, int backgroundThreads) {
-        int stride = Harness.scaled(40, 1);
+        int stride = Harness.scaled(25, 1);
         int runs = 0;
         for (Fault fault : Fault.values()) {
             boolean struck = true;
