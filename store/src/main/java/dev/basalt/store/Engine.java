@@ -42,7 +42,7 @@ public final class Engine implements AutoCloseable {
         health = new Health(files.directory().path(), settings.readOnly());
         masks = new Masks(files.cache());
         workers = new Workers(this);
-        views = new Views(start.view(), files, masks, workers::wake);
+        views = new Views(start.view(), files, masks, workers::wakeFreer);
         editor = new CatalogEditor(
                 files,
                 views,

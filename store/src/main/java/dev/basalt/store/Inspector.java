@@ -128,12 +128,13 @@ public final class Inspector {
             for (Slice slice : tree.runs().get(age).slices()) {
                 SortedFile contents = slice.file().contents();
                 int first = contents.positionOf(slice.bounds().start());
+                int last = contents.positionAfter(slice.bounds()) - 1;
                 ranges.add(new TableReport.Range(
                         String.valueOf(slice.file().path().getFileName()),
                         tree.upper().size() - age,
                         slice.file().info().isStripes(),
-                        slice.entries() == 0 ? List.of() : table.keyValues(contents.keyAt(first)),
-                        slice.entries() == 0 ? List.of() : table.keyValues(contents.keyAt(first + slice.entries() - 1)),
+                        last < first ? List.of() : table.keyValues(contents.keyAt(first)),
+                        last < first ? List.of() : table.keyValues(contents.keyAt(last)),
                         slice.entries(),
                         slice.shareOf(slice.file().info().diskBytes())));
             }

@@ -67,7 +67,12 @@ record Manifest(long nextFile, int nextTable, long firstLog, List<Table> tables)
                         FileKind.HEADER_BYTES,
                         "its spare copy does not match its checksum");
             }
-            return parse(new ByteReader(contents.toArray()));
+            try {
+                return parse(new ByteReader(contents.toArray()));
+            } catch (RuntimeException e) {
+                throw new CorruptionException(
+                        directory.path().resolve(NAME), FileKind.HEADER_BYTES, "its spare copy is malformed", e);
+            }
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.basalt.store;
 
+import dev.basalt.model.SchemaException;
 import dev.basalt.compaction.DataFile;
 import dev.basalt.compaction.DataFiles;
 import dev.basalt.core.Cache;
@@ -91,7 +92,7 @@ public final class Verifier {
                     if (!cursor.isTombstone()) {
                         reader.read(cursor);
                     }
-                } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
+                } catch (SchemaException e) {
                     throw new CorruptionException(
                             file.path(), 0, "it holds a row that does not fit table " + table.name(), e);
                 }

@@ -95,6 +95,10 @@ final class Views implements AutoCloseable {
         release(old);
     }
 
+    boolean hasRetired() {
+        return !retired.isEmpty();
+    }
+
     /** On return, all that was retired before the call has been freed, by this thread or another. */
     void freeRetired() {
         freeing.lock();

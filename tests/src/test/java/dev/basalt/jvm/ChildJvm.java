@@ -38,6 +38,12 @@ public final class ChildJvm implements AutoCloseable {
         }
     }
 
+    /** As {@link #run}, for a child whose last line is its answer. Libraries may print before it. */
+    static String answer(Path directory, Class<?> main, List<String> jvmFlags, String... args)
+            throws IOException, InterruptedException {
+        return run(directory, main, jvmFlags, args).lines().toList().getLast();
+    }
+
     void awaitOutput(String text) throws IOException, InterruptedException {
         while (!output().contains(text)) {
             if (process.waitFor(Duration.ofMillis(20))) {

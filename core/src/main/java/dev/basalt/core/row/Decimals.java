@@ -1,5 +1,6 @@
 package dev.basalt.core.row;
 
+import dev.basalt.model.SchemaException;
 import dev.basalt.core.io.ByteWriter;
 import dev.basalt.model.Limits;
 import java.math.BigDecimal;
@@ -44,6 +45,14 @@ public final class Decimals {
     }
 
     public static BigDecimal decode(byte[] bytes, int offset, int length) {
+        try {
+            return parse(bytes, offset, length);
+        } catch (ArithmeticException | NumberFormatException | IndexOutOfBoundsException | NegativeArraySizeException e) {
+            throw new SchemaException("a stored value is not a decimal", e);
+        }
+    }
+
+    private static BigDecimal parse(byte[] bytes, int offset, int length) {
         int sign = (bytes[offset] & 0xFF) - ZERO;
         int scale = bytes[offset + length - 1];
         if (sign == 0) {

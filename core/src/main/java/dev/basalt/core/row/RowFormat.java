@@ -1,5 +1,6 @@
 package dev.basalt.core.row;
 
+import dev.basalt.model.SchemaException;
 import dev.basalt.core.io.ByteReader;
 import dev.basalt.core.io.ByteWriter;
 import dev.basalt.model.Column;
@@ -61,8 +62,20 @@ public final class RowFormat {
                         .orElseThrow();
     }
 
-    /** Reads an entry into cells of the newest schema. They borrow from both arrays. */
+    /**
+     * Reads an entry into cells of the newest schema. They borrow from both arrays.
+     *
+     * @throws SchemaException if the entry was not written under any version of this format
+     */
     public void read(byte[] key, int keyLength, byte[] value, int valueLength, Cells cells) {
+        try {
+            decode(key, keyLength, value, valueLength, cells);
+        } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
+            throw new SchemaException("a stored row does not fit its table's schema " + schema(), e);
+        }
+    }
+
+    private void decode(byte[] key, int keyLength, byte[] value, int valueLength, Cells cells) {
         if (!current.readKey(key, keyLength, cells)) {
             throw new IllegalArgumentException("not a key of " + schema());
         }

@@ -1,5 +1,6 @@
 package dev.basalt.core.row;
 
+import java.time.DateTimeException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.basalt.model.Column;
@@ -84,11 +85,19 @@ public final class Values {
             case FLOAT -> Float.valueOf((float) fromSortable(stored));
             case DOUBLE -> Double.valueOf(fromSortable(stored));
             case DECIMAL -> BigDecimal.valueOf(stored, type.scale());
-            case DATE -> LocalDate.ofEpochDay(stored);
+            case DATE -> date(stored);
             case TIMESTAMP -> LocalDateTime.ofInstant(fromTicks(stored, type.scale()), ZoneOffset.UTC);
             case INSTANT -> fromTicks(stored, type.scale());
             case TEXT, BYTES, JSON -> throw new IllegalArgumentException(type + " is stored as bytes");
         };
+    }
+
+    private static LocalDate date(long epochDay) {
+        try {
+            return LocalDate.ofEpochDay(epochDay);
+        } catch (DateTimeException e) {
+            throw new SchemaException("a stored value is not a date", e);
+        }
     }
 
     public static Object fromBytes(ColumnType type, byte[] bytes, int offset, int length) {
