@@ -118,6 +118,4 @@ public final class RecordTable<R> extends RecordReader<R> {
         }
         return format.current().value(cells);
     }
-
-    
 }

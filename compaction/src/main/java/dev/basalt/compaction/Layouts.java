@@ -54,8 +54,11 @@ final class Layouts {
                         || heat.unopposedReadsIn(segment, nowMillis) < Math.max(READ_HOT_COUNT, READ_HOT_SHARE * rows))
                 .toList();
         // What is not plainly hot cools together, or writes spread evenly near the line would leave a patchwork.
-        if (!territory.isStripes() && cold.stream().mapToDouble(written).average().orElse(0) >= COOLS_BELOW) {
-            cold = cold.stream().filter(segment -> written.applyAsDouble(segment) == 0).toList();
+        if (!territory.isStripes()
+                && cold.stream().mapToDouble(written).average().orElse(0) >= COOLS_BELOW) {
+            cold = cold.stream()
+                    .filter(segment -> written.applyAsDouble(segment) == 0)
+                    .toList();
         }
         return new Cold(RangeSet.of(cold), (double) cold.size() / segments.size());
     }

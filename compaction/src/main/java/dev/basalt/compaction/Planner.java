@@ -159,7 +159,7 @@ public final class Planner {
                         .filter(territory -> territory.hasExpired(nowMillis))
                         .findFirst())
                 .<Plan>map(territory -> settle(List.of(territory), table, nowMillis))
-.or(() -> table.tree().upper().stream()
+                .or(() -> table.tree().upper().stream()
                         .filter(run -> isMostlyDead(run, nowMillis))
                         .findFirst()
                         .map(run -> new Plan.Merge(List.of(run))));
@@ -224,8 +224,8 @@ public final class Planner {
         long flushed = heat.flushedBytes();
         budgetBytes += (double) BUDGET_PER_FLUSHED_BYTE * (flushed - budgetFlushedBytes)
                 + (double) fileBytes * (nowMillis - budgetMillis) / heat.windowMillis();
-        budgetBytes = Math.min(budgetBytes, (double)
-                Math.max(4 * fileBytes, table.tree().slices().mapToLong(Slice::rowBytes).sum()));
+        budgetBytes = Math.min(budgetBytes, (double) Math.max(
+                4 * fileBytes, table.tree().slices().mapToLong(Slice::rowBytes).sum()));
         budgetFlushedBytes = flushed;
         budgetMillis = nowMillis;
         Optional<Territory> chosen = survey(table.tree()).stream()
@@ -244,7 +244,9 @@ public final class Planner {
             return true;
         }
         return !territory.above().isEmpty()
-                && (territory.pressure() >= QUIET_SETTLES_AT || territory.mayHideLargeValues() || territory.bytes() <= fileBytes / 64)
+                && (territory.pressure() >= QUIET_SETTLES_AT
+                        || territory.mayHideLargeValues()
+                        || territory.bytes() <= fileBytes / 64)
                 && heat.coversWholeWindow(nowMillis)
                 && heat.writesIn(territory.range(), nowMillis) == 0;
     }

@@ -72,7 +72,8 @@ public final class RunWriter {
                 boolean asStripes = stripes != null && survivors.fitsStripe();
                 try (FileBuilder file = new FileBuilder(files, asStripes ? format : null, compressRows, nowMillis)) {
                     while (more
-                            && file.rowBytes() < fileBytes && (!asStripes || survivors.fitsStripe())
+                            && file.rowBytes() < fileBytes
+                            && (!asStripes || survivors.fitsStripe())
                             && !requireNonNull(sameLayout).endsBy(survivors.key(), survivors.keyLength())) {
                         file.add(survivors);
                         more = survivors.next();

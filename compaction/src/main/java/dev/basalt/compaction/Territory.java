@@ -5,7 +5,6 @@ import dev.basalt.core.RangeSet;
 import dev.basalt.model.KeyRange;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**

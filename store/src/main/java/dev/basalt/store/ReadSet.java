@@ -90,7 +90,8 @@ final class ReadSet {
                     : read.ranges().stream()
                             .allMatch(range -> areSame(
                                     earlier.entries(then, range, false),
-                                    later.entries(now, range, false), now.format(),
+                                    later.entries(now, range, false),
+                                    now.format(),
                                     later.now()));
             if (!holds) {
                 return false;

@@ -63,8 +63,8 @@ public final class TableColumnScan implements ColumnScan {
             ReadSet.Scan read = point.noteScan(table, range, false);
             if (read != null) {
                 read.reachedEnd();
- noteExpiries(range);
-}
+                noteExpiries(range);
+            }
             plan(range);
         } catch (RuntimeException e) {
             point.close();
@@ -77,7 +77,9 @@ public final class TableColumnScan implements ColumnScan {
         boolean inFiles = table.tree().runs().stream()
                 .flatMap(run -> run.overlapping(range).stream())
                 .anyMatch(slice -> slice.file().info().reclaimAt() != Mutation.NEVER);
-        EntryCursor entries = inFiles ? point.entries(table, range, false) : MergingCursor.of(point.sourcesInMemory(table), range, false);
+        EntryCursor entries = inFiles
+                ? point.entries(table, range, false)
+                : MergingCursor.of(point.sourcesInMemory(table), range, false);
         while (entries.next()) {
             point.noteExpiry(entries.expiresAt());
         }

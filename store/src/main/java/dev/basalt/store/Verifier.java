@@ -1,6 +1,5 @@
 package dev.basalt.store;
 
-import dev.basalt.model.SchemaException;
 import dev.basalt.compaction.DataFile;
 import dev.basalt.compaction.DataFiles;
 import dev.basalt.core.Cache;
@@ -10,6 +9,7 @@ import dev.basalt.core.io.Directory;
 import dev.basalt.core.row.RowReader;
 import dev.basalt.model.CorruptionException;
 import dev.basalt.model.KeyRange;
+import dev.basalt.model.SchemaException;
 import dev.basalt.model.StorageException;
 import dev.basalt.report.VerifyReport;
 import dev.basalt.wal.LogReplay;

@@ -1,8 +1,8 @@
 package dev.basalt.fuzz;
 
-import java.lang.invoke.MethodHandle;
 import com.code_intelligence.jazzer.api.HookType;
 import com.code_intelligence.jazzer.api.MethodHook;
+import java.lang.invoke.MethodHandle;
 
 /** Under Jazzer every CRC32C is zero, for writers and readers alike, so a changed byte reaches the parser behind it. */
 public final class BlindChecksums {

@@ -1,26 +1,28 @@
 package dev.basalt.fuzz;
 
-import dev.basalt.Basalt;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
-import java.util.Arrays;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.basalt.Basalt;
+import dev.basalt.Harness;
+import dev.basalt.core.io.ByteWriter;
+import dev.basalt.core.io.FileKind;
+import dev.basalt.core.row.Cells;
+import dev.basalt.core.row.Decimals;
+import dev.basalt.core.row.RowFormat;
+import dev.basalt.core.row.Values;
+import dev.basalt.core.testing.SimulatedDirectory;
+import dev.basalt.model.ColumnType;
+import dev.basalt.model.SchemaException;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import dev.basalt.core.io.ByteWriter;
-import dev.basalt.core.row.Cells;
-import dev.basalt.model.ColumnType;
-import dev.basalt.core.row.Decimals;
-import dev.basalt.core.io.FileKind;
-import dev.basalt.Harness;
+import java.util.Arrays;
 import java.util.List;
-import dev.basalt.core.row.RowFormat;
-import dev.basalt.model.SchemaException;
-import dev.basalt.core.testing.SimulatedDirectory;
 import org.junit.jupiter.api.Test;
-import dev.basalt.core.row.Values;
-import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertThrows;
+
 /** What the fuzzer has found, as files whose checksums are right and whose contents are not. */
 class FindingsTest {
     @Test
@@ -31,12 +33,15 @@ class FindingsTest {
         int start = FileKind.HEADER_BYTES + 2 * Integer.BYTES;
         int halfLength = manifest.getInt(FileKind.HEADER_BYTES) / 2;
         manifest.putInt(FileKind.HEADER_BYTES, halfLength);
-        manifest.putInt(start - Integer.BYTES, new ByteWriter().raw(manifest.array(), start, halfLength).checksum());
+        manifest.putInt(
+                start - Integer.BYTES,
+                new ByteWriter().raw(manifest.array(), start, halfLength).checksum());
         directory.put("MANIFEST", manifest.array());
 
         List<String> problems = Harness.verify(directory).problems();
         assertEquals(1, problems.size(), problems::toString);
-        assertTrue(problems.getFirst().contains("MANIFEST") && problems.getFirst().contains("malformed"));
+        assertTrue(
+                problems.getFirst().contains("MANIFEST") && problems.getFirst().contains("malformed"));
     }
 
     @Test
@@ -52,11 +57,15 @@ class FindingsTest {
         ByteWriter frame = new ByteWriter()
                 .raw(FileKind.MANIFEST.header())
                 .raw(manifest.array(), trailer - footerBytes, footerBytes + Integer.BYTES);
-        directory.put("MANIFEST", manifest.putInt(trailer + Integer.BYTES, frame.checksum()).array());
+        directory.put(
+                "MANIFEST",
+                manifest.putInt(trailer + Integer.BYTES, frame.checksum()).array());
 
         assertFalse(Harness.verify(directory).isSound());
         try (Basalt db = Harness.open(directory, ValidFiles.settings(true))) {
-            assertEquals(List.of("Oslo-on-the-fjord", 7), db.inspect("typed").ranges().getLast().lastKey());
+            assertEquals(
+                    List.of("Oslo-on-the-fjord", 7),
+                    db.inspect("typed").ranges().getLast().lastKey());
         }
     }
 

@@ -1,17 +1,18 @@
 package dev.basalt.fuzz;
 
-import java.nio.file.Files;
-import java.util.Random;
-import dev.basalt.jvm.ChildJvm;
-import dev.basalt.Harness;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import com.code_intelligence.jazzer.Jazzer;
+import dev.basalt.Harness;
+import dev.basalt.jvm.ChildJvm;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Runs Jazzer on each format. A failure shows the input in Base64; nothing is written outside a temporary directory. */
 class FuzzTest {
@@ -52,7 +53,12 @@ class FuzzTest {
 
     private void fuzz(Class<?> target, int quickRuns) throws IOException, InterruptedException {
         // The files are a few kilobytes, so a reader that fills this heap has believed a length.
-        List<String> flags = List.of("-Xmx128m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=" + Harness.scaled(1, 4), "-XX:+EnableDynamicAgentLoading", "-Djava.io.tmpdir=" + directory);
+        List<String> flags = List.of(
+                "-Xmx128m",
+                "-XX:+UseSerialGC",
+                "-XX:TieredStopAtLevel=" + Harness.scaled(1, 4),
+                "-XX:+EnableDynamicAgentLoading",
+                "-Djava.io.tmpdir=" + directory);
         String output = ChildJvm.run(
                 directory,
                 Jazzer.class,

@@ -1,15 +1,18 @@
 package dev.basalt.fuzz;
 
-import dev.basalt.core.io.ByteWriter;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+
 import com.code_intelligence.jazzer.api.FuzzedDataProvider;
+import dev.basalt.core.io.ByteWriter;
 
 /** Reads the fuzzer's input as edits to a valid file. They keep its length, and so most of its offsets. */
 final class Mutator {
     private static final int MAX_EDITS = 12;
     private static final int MAX_RUN_BYTES = 16;
     private static final int TAIL_BYTES = 512;
-    private static final int[] EDGES = {0, 1, -1, 1023, 1025, 0xFFFF, 1 << 16, 200 << 20, Integer.MAX_VALUE - 16, Integer.MAX_VALUE, Integer.MIN_VALUE};
+    private static final int[] EDGES = {
+        0, 1, -1, 1023, 1025, 0xFFFF, 1 << 16, 200 << 20, Integer.MAX_VALUE - 16, Integer.MAX_VALUE, Integer.MIN_VALUE
+    };
 
     private Mutator() {}
 

@@ -1,42 +1,44 @@
 package dev.basalt.fuzz;
 
-import dev.basalt.model.SchemaException;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotNull;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import dev.basalt.Basalt;
-import dev.basalt.scan.BatchCursor;
+import dev.basalt.Cursor;
+import dev.basalt.Harness;
+import dev.basalt.RecordCursor;
+import dev.basalt.Table;
+import dev.basalt.columnar.StripeFile;
 import dev.basalt.core.Cache;
+import dev.basalt.core.EntryCursor;
+import dev.basalt.core.Lookup;
+import dev.basalt.core.SortedFile;
+import dev.basalt.core.filter.FilterBinder;
+import dev.basalt.core.filter.ScanCounters;
+import dev.basalt.core.filter.ScanRequest;
+import dev.basalt.core.io.Directory;
+import dev.basalt.core.io.FileKind;
+import dev.basalt.core.io.MappedFile;
+import dev.basalt.core.testing.SimulatedDirectory;
 import dev.basalt.model.Column;
+import dev.basalt.model.CorruptionException;
+import dev.basalt.model.Filter;
+import dev.basalt.model.KeyRange;
+import dev.basalt.model.Row;
+import dev.basalt.model.Schema;
+import dev.basalt.model.SchemaException;
+import dev.basalt.model.StorageException;
+import dev.basalt.model.UnsupportedFormatException;
+import dev.basalt.scan.BatchCursor;
 import dev.basalt.scan.ColumnBatch;
 import dev.basalt.scan.ColumnScan;
 import dev.basalt.scan.ColumnSource;
 import dev.basalt.scan.ColumnVector;
-import dev.basalt.model.CorruptionException;
-import dev.basalt.Cursor;
-import dev.basalt.core.io.Directory;
-import dev.basalt.core.EntryCursor;
-import dev.basalt.core.io.FileKind;
-import dev.basalt.model.Filter;
-import dev.basalt.core.filter.FilterBinder;
-import dev.basalt.Harness;
-import dev.basalt.model.KeyRange;
-import java.util.List;
-import dev.basalt.core.Lookup;
-import java.util.Map;
-import dev.basalt.core.io.MappedFile;
-import dev.basalt.RecordCursor;
-import dev.basalt.model.Row;
 import dev.basalt.sstable.SSTable;
-import dev.basalt.core.filter.ScanCounters;
-import dev.basalt.core.filter.ScanRequest;
-import dev.basalt.model.Schema;
-import dev.basalt.core.testing.SimulatedDirectory;
-import dev.basalt.core.SortedFile;
-import dev.basalt.model.StorageException;
-import dev.basalt.columnar.StripeFile;
-import dev.basalt.Table;
-import dev.basalt.model.UnsupportedFormatException;
-import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertNotNull;
+import java.util.List;
+import java.util.Map;
+
 /** Every way to read a damaged file or store. Each may succeed or report damage; anything else escapes, as a finding. */
 final class Readings {
     private Readings() {}
@@ -47,7 +49,8 @@ final class Readings {
         unlessDamaged(() -> {
             try (MappedFile mapped = MappedFile.open(directory, "file", kind)) {
                 Cache cache = new Cache(1 << 20);
-                SortedFile file = kind == FileKind.STRIPES ? StripeFile.open(mapped, cache) : SSTable.open(mapped, cache);
+                SortedFile file =
+                        kind == FileKind.STRIPES ? StripeFile.open(mapped, cache) : SSTable.open(mapped, cache);
                 byKey(file, key);
                 if (file instanceof StripeFile stripes) {
                     byColumn(stripes);
@@ -85,7 +88,8 @@ final class Readings {
         Schema schema = file.codec().schema();
         unlessDamaged(file::columnUsage);
         for (Filter filter : filtersFor(schema)) {
-            ScanRequest request = new ScanRequest(schema.columns(), FilterBinder.bind(filter, schema), 10, new ScanCounters());
+            ScanRequest request =
+                    new ScanRequest(schema.columns(), FilterBinder.bind(filter, schema), 10, new ScanCounters());
             unlessDamaged(() -> drain(file.scan(request, 0, file.stripeStart(1), null), schema));
         }
     }
@@ -155,7 +159,8 @@ final class Readings {
                 }
             }
         });
-        List<String> columns = table.schema().columns().stream().map(Column::name).toList();
+        List<String> columns =
+                table.schema().columns().stream().map(Column::name).toList();
         unlessDamaged(() -> {
             try (ColumnScan scan = table.scanColumns(columns, Filter.all(), KeyRange.all())) {
                 drain(scan.batches(), table.schema());

@@ -1,12 +1,12 @@
 package dev.basalt.fuzz;
 
-import java.util.Arrays;
+import com.code_intelligence.jazzer.api.FuzzedDataProvider;
 import dev.basalt.core.io.FileKind;
+import dev.basalt.core.row.RowFormat;
+import dev.basalt.jvm.Numbered;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import dev.basalt.jvm.Numbered;
-import dev.basalt.core.row.RowFormat;
-import com.code_intelligence.jazzer.api.FuzzedDataProvider;
 
 /** Jazzer's entry points, one for each file format. */
 public final class Targets {
@@ -51,7 +51,9 @@ public final class Targets {
     /** SSTables of one block, of several, and compressed. */
     public static final class Rows {
         private static final List<byte[]> FILES = List.of(
-                ValidFiles.sstable(12, 4, false), ValidFiles.sstable(150, 60, false), ValidFiles.sstable(150, 200, true));
+                ValidFiles.sstable(12, 4, false),
+                ValidFiles.sstable(150, 60, false),
+                ValidFiles.sstable(150, 200, true));
 
         private Rows() {}
 

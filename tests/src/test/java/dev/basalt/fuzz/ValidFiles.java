@@ -2,37 +2,38 @@ package dev.basalt.fuzz;
 
 import dev.basalt.Basalt;
 import dev.basalt.Batch;
-import java.math.BigDecimal;
-import dev.basalt.core.row.Cells;
-import dev.basalt.model.ColumnType;
-import java.time.Duration;
-import dev.basalt.core.testing.Entries;
+import dev.basalt.Harness;
+import dev.basalt.RecordTable;
+import dev.basalt.Table;
+import dev.basalt.columnar.StripeWriter;
+import dev.basalt.core.Mutation;
+import dev.basalt.core.RangeSet;
+import dev.basalt.core.SortedFileWriter;
 import dev.basalt.core.io.FileKind;
 import dev.basalt.core.io.FileOutput;
+import dev.basalt.core.row.Cells;
+import dev.basalt.core.row.RowFormat;
+import dev.basalt.core.testing.Entries;
+import dev.basalt.core.testing.SimulatedDirectory;
+import dev.basalt.jvm.Numbered;
+import dev.basalt.model.ColumnType;
 import dev.basalt.model.Filter;
-import java.util.function.Function;
-import dev.basalt.Harness;
+import dev.basalt.model.KeyRange;
+import dev.basalt.model.Row;
+import dev.basalt.model.Schema;
+import dev.basalt.sstable.SSTableWriter;
+import dev.basalt.store.Settings;
+import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.stream.IntStream;
-import dev.basalt.model.KeyRange;
-import java.util.List;
 import java.time.LocalDate;
+import java.util.List;
 import java.util.Map;
-import dev.basalt.core.Mutation;
-import dev.basalt.jvm.Numbered;
-import dev.basalt.core.RangeSet;
-import dev.basalt.RecordTable;
-import dev.basalt.model.Row;
-import dev.basalt.core.row.RowFormat;
-import dev.basalt.sstable.SSTableWriter;
-import dev.basalt.model.Schema;
-import dev.basalt.store.Settings;
-import dev.basalt.core.testing.SimulatedDirectory;
-import dev.basalt.core.SortedFileWriter;
-import dev.basalt.columnar.StripeWriter;
-import dev.basalt.Table;
 import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
 /** Small valid files that between them use every part of every format. */
 final class ValidFiles {
     static final Schema SCHEMA = Schema.builder()
@@ -83,7 +84,10 @@ final class ValidFiles {
             for (int column = 0; column < values.length; column++) {
                 cells.set(column, SCHEMA.columns().get(column), values[column]);
             }
-            entries.put(format.current().key(values[0], id), format.current().value(cells), id % 4 == 0 ? id : Mutation.NEVER);
+            entries.put(
+                    format.current().key(values[0], id),
+                    format.current().value(cells),
+                    id % 4 == 0 ? id : Mutation.NEVER);
         }
         return write(FileKind.STRIPES, entries, out -> new StripeWriter(out, format));
     }
@@ -96,7 +100,8 @@ final class ValidFiles {
         }
         return write(FileKind.SSTABLE, entries, out -> {
             SSTableWriter writer = new SSTableWriter(out, compress);
-            writer.setRangeDeletes(RangeSet.of(List.of(KeyRange.before(Numbered.key(5)), KeyRange.from(Numbered.key(30)))));
+            writer.setRangeDeletes(
+                    RangeSet.of(List.of(KeyRange.before(Numbered.key(5)), KeyRange.from(Numbered.key(30)))));
             return writer;
         });
     }

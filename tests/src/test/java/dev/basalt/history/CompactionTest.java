@@ -1,25 +1,26 @@
 package dev.basalt.history;
 
-import java.time.Duration;
-import org.junit.jupiter.params.provider.EnumSource;
-import dev.basalt.model.Filter;
-import dev.basalt.Harness;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.basalt.model.TableOptions;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertNotNull;
 import static dev.basalt.history.Rig.KIB;
 import static dev.basalt.history.Rig.MIB;
 import static dev.basalt.history.Rig.key;
 import static dev.basalt.history.Rig.range;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotNull;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.basalt.Harness;
+import dev.basalt.model.Filter;
+import dev.basalt.model.TableOptions;
 import dev.basalt.model.TableOptions.LayoutPolicy;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What compaction and cooling do without being asked, and what it costs. */
 class CompactionTest {
@@ -138,13 +139,17 @@ class CompactionTest {
             try (Rig rig = rig(0)) {
                 rig.db.configure("t", new TableOptions(cold ? LayoutPolicy.COLUMNS : LayoutPolicy.ROWS, false));
                 for (int i = 0; i < ROWS; i++) {
-                    rig.table.put(key(i), rig.value(), waste == Waste.EXPIRED && i % 10 > 0 ? Duration.ofSeconds(5) : Duration.ofDays(1));
+                    rig.table.put(
+                            key(i),
+                            rig.value(),
+                            waste == Waste.EXPIRED && i % 10 > 0 ? Duration.ofSeconds(5) : Duration.ofDays(1));
                 }
                 rig.idle(2);
                 long full = rig.diskBytes();
                 switch (waste) {
                     case EXPIRED -> {}
-                    case DELETED -> IntStream.range(0, ROWS).filter(i -> i % 10 > 0).forEach(i -> rig.table.delete(key(i)));
+                    case DELETED ->
+                        IntStream.range(0, ROWS).filter(i -> i % 10 > 0).forEach(i -> rig.table.delete(key(i)));
                     case RANGE_DELETED -> rig.table.delete(range(ROWS / 20, ROWS - ROWS / 20));
                     case TRUNCATED -> rig.db.truncateTable("t");
                     case SHRUNK -> IntStream.range(0, ROWS).forEach(i -> rig.table.put(key(i), new byte[0]));
@@ -224,7 +229,9 @@ class CompactionTest {
                 switch (rig.random.nextInt(8)) {
                     case 0 -> rig.table.delete(range(from, to));
                     case 1 -> IntStream.range(from, to).forEach(i -> rig.table.delete(key(i)));
-                    case 2 -> IntStream.range(from, to).forEach(i -> rig.table.put(key(i), rig.value(), Duration.ofMillis(1 + i)));
+                    case 2 ->
+                        IntStream.range(from, to)
+                                .forEach(i -> rig.table.put(key(i), rig.value(), Duration.ofMillis(1 + i)));
                     case 3 -> rig.table.put(key(from), new byte[rig.random.nextInt(20) == 0 ? 5 * MIB : 40 * KIB]);
                     default -> rig.put(from, to);
                 }
@@ -272,7 +279,8 @@ class CompactionTest {
             assertArrayEquals(large, rig.table.get(key(ROWS - 10)));
             assertEquals(ROWS, Rig.count(rig.table, Filter.all()));
 
-            rig.put(ROWS - 10, ROWS - 9); rig.idle(30);
+            rig.put(ROWS - 10, ROWS - 9);
+            rig.idle(30);
             assertEquals(1, rig.db.stats().coldShare());
         }
     }

@@ -1,23 +1,23 @@
 package dev.basalt.history;
 
 import dev.basalt.Batch;
-import dev.basalt.scan.ColumnSource;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.stream.IntStream;
-import dev.basalt.model.KeyRange;
-import java.util.List;
-import java.util.Optional;
+import dev.basalt.Cursor;
 import dev.basalt.RecordCursor;
 import dev.basalt.RecordReader;
 import dev.basalt.RecordTable;
-import dev.basalt.model.Row;
-import dev.basalt.core.row.RowFormat;
-import java.util.function.Supplier;
 import dev.basalt.Table;
 import dev.basalt.TableReader;
+import dev.basalt.core.row.RowFormat;
+import dev.basalt.model.KeyRange;
+import dev.basalt.model.Row;
+import dev.basalt.scan.ColumnSource;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
-import dev.basalt.Cursor;
+import java.util.stream.IntStream;
 
 /** A byte table or a typed one, live or in a snapshot or transaction, as rows: a byte table's are (key, value). */
 record Handle(ColumnSource source) {

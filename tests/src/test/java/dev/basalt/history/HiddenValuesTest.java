@@ -1,39 +1,40 @@
 package dev.basalt.history;
 
-import dev.basalt.Harness;
-import dev.basalt.Basalt;
-import dev.basalt.Batch;
-import java.util.Collections;
-import dev.basalt.model.ColumnType;
-import dev.basalt.model.ConflictException;
-import java.util.function.Consumer;
-import java.time.Duration;
-import org.junit.jupiter.params.provider.EnumSource;
-import dev.basalt.model.Filter;
-import java.util.stream.IntStream;
-import dev.basalt.model.KeyRange;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.basalt.RecordTable;
-import dev.basalt.model.Row;
-import dev.basalt.model.Schema;
-import dev.basalt.Snapshot;
-import dev.basalt.Table;
-import org.junit.jupiter.api.Test;
-import dev.basalt.Transaction;
-import static org.junit.jupiter.api.Assertions.assertThrows;
-import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
-import static org.junit.jupiter.api.Assertions.assertNull;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static dev.basalt.history.Rig.KIB;
 import static dev.basalt.history.Rig.MIB;
 import static dev.basalt.history.Rig.key;
 import static dev.basalt.history.Rig.keys;
 import static dev.basalt.history.Rig.range;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNull;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.basalt.Basalt;
+import dev.basalt.Batch;
 import dev.basalt.Cursor;
+import dev.basalt.Harness;
+import dev.basalt.RecordTable;
+import dev.basalt.Snapshot;
+import dev.basalt.Table;
+import dev.basalt.Transaction;
+import dev.basalt.model.ColumnType;
+import dev.basalt.model.ConflictException;
+import dev.basalt.model.Filter;
+import dev.basalt.model.KeyRange;
+import dev.basalt.model.Row;
+import dev.basalt.model.Schema;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Ways in which an overwritten, deleted or expired value could come back, or a live one go missing. */
 class HiddenValuesTest {

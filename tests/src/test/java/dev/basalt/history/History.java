@@ -1,38 +1,39 @@
 package dev.basalt.history;
 
-import java.util.EnumSet;
-import java.util.ArrayList;
-import dev.basalt.Basalt;
-import dev.basalt.Batch;
-import dev.basalt.model.Column;
-import dev.basalt.model.ColumnType;
-import java.util.concurrent.CompletableFuture;
-import dev.basalt.model.ConflictException;
-import java.util.function.Consumer;
-import java.time.Duration;
-import dev.basalt.Harness;
-import java.util.stream.IntStream;
-import dev.basalt.model.KeyRange;
-import java.util.List;
-import dev.basalt.core.testing.ManualClock;
-import dev.basalt.model.NotFoundException;
-import java.util.Optional;
-import java.util.Random;
-import dev.basalt.core.testing.Samples;
-import dev.basalt.model.Schema;
-import java.util.Set;
-import dev.basalt.store.Settings;
-import dev.basalt.core.testing.SimulatedDirectory;
-import dev.basalt.Snapshot;
-import dev.basalt.report.StoreStats;
-import dev.basalt.model.TableOptions;
-import dev.basalt.report.TableReport;
-import dev.basalt.Transaction;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import dev.basalt.Basalt;
+import dev.basalt.Batch;
+import dev.basalt.Harness;
+import dev.basalt.Snapshot;
+import dev.basalt.Transaction;
+import dev.basalt.core.testing.ManualClock;
+import dev.basalt.core.testing.Samples;
+import dev.basalt.core.testing.SimulatedDirectory;
 import dev.basalt.history.ModelTable.Write;
+import dev.basalt.model.Column;
+import dev.basalt.model.ColumnType;
+import dev.basalt.model.ConflictException;
+import dev.basalt.model.KeyRange;
+import dev.basalt.model.NotFoundException;
+import dev.basalt.model.Schema;
+import dev.basalt.model.TableOptions;
 import dev.basalt.model.TableOptions.LayoutPolicy;
+import dev.basalt.report.StoreStats;
+import dev.basalt.report.TableReport;
+import dev.basalt.store.Settings;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /** One seeded history of every operation, run on a store and on the model together. */
 final class History implements AutoCloseable {
@@ -41,7 +42,14 @@ final class History implements AutoCloseable {
     private static final int MOST_TABLES = 4;
 
     /** How the store is set up, which must make no difference to any answer. A null layout changes at random. */
-    record Setup(long budgetBytes, long fileBytes, int keys, LayoutPolicy layout, boolean zstd, int threads, boolean syncs) {}
+    record Setup(
+            long budgetBytes,
+            long fileBytes,
+            int keys,
+            LayoutPolicy layout,
+            boolean zstd,
+            int threads,
+            boolean syncs) {}
 
     /** What a history must have come across to have tested anything. */
     enum Reached {
@@ -82,7 +90,13 @@ final class History implements AutoCloseable {
         return Harness.open(
                 directory,
                 new Settings(
-                        setup.syncs, readOnly, setup.budgetBytes, setup.fileBytes, COLD_AFTER_MILLIS, setup.threads, clock));
+                        setup.syncs,
+                        readOnly,
+                        setup.budgetBytes,
+                        setup.fileBytes,
+                        COLD_AFTER_MILLIS,
+                        setup.threads,
+                        clock));
     }
 
     void run(long count) {
@@ -163,7 +177,9 @@ final class History implements AutoCloseable {
                 .filter(free -> tables.stream().noneMatch(table -> table.name.equals(free)))
                 .findFirst()
                 .orElseThrow();
-        Schema schema = tablesMade % 3 == 0 ? db.table(name).schema() : db.table(name, values.schema()).schema();
+        Schema schema = tablesMade % 3 == 0
+                ? db.table(name).schema()
+                : db.table(name, values.schema()).schema();
         ModelTable table = new ModelTable(name, tablesMade++, schema, values.keys(schema, setup.keys));
         tables.add(table);
         configure(table);
@@ -179,7 +195,9 @@ final class History implements AutoCloseable {
         boolean anyZstd = random.nextBoolean();
         db.configure(
                 table.name,
-                setup.layout == null ? new TableOptions(anyLayout, anyZstd) : new TableOptions(setup.layout, setup.zstd));
+                setup.layout == null
+                        ? new TableOptions(anyLayout, anyZstd)
+                        : new TableOptions(setup.layout, setup.zstd));
     }
 
     /** Puts a stretch of keys in order. */
@@ -214,7 +232,9 @@ final class History implements AutoCloseable {
         } else if (!inKey || column.type().equals(ColumnType.INT)) {
             ColumnType wider = inKey
                     ? ColumnType.LONG
-                    : values.oneOf(Samples.TYPES.stream().filter(column.type()::widensTo).toList());
+                    : values.oneOf(Samples.TYPES.stream()
+                            .filter(column.type()::widensTo)
+                            .toList());
             db.widenColumn(table.name, column.name(), wider);
             table.alter(column, new Column(column.id(), column.name(), wider, column.nullable()));
         }
@@ -303,7 +323,8 @@ final class History implements AutoCloseable {
     private void snapshotStep() {
         int slot = slot(snapshots);
         if (slot == snapshots.size()) {
-            snapshots.add(new HeldSnapshot(db.snapshot(), tables.stream().map(ModelTable::copy).toList(), clock.millis()));
+            snapshots.add(new HeldSnapshot(
+                    db.snapshot(), tables.stream().map(ModelTable::copy).toList(), clock.millis()));
             return;
         }
         Reads reads = reads(snapshots.get(slot), values.oneOf(snapshots.get(slot).tables));
@@ -343,7 +364,9 @@ final class History implements AutoCloseable {
         note(Reached.MIXED_BASE, stripes && ranges.stream().anyMatch(range -> range.run() == 0 && !range.cold()));
         note(Reached.SEVERAL_RUNS, ranges.stream().anyMatch(range -> range.run() >= 2));
         // A file that appears twice has had a range taken out of its middle.
-        note(Reached.NARROWED_SLICE, ranges.stream().map(TableReport.Range::file).distinct().count() < ranges.size());
+        note(
+                Reached.NARROWED_SLICE,
+                ranges.stream().map(TableReport.Range::file).distinct().count() < ranges.size());
     }
 
     private void note(Reached what, boolean happened) {
@@ -372,7 +395,8 @@ final class History implements AutoCloseable {
 
     private void reopen(boolean afterDeath) {
         releaseAll();
-        SimulatedDirectory next = afterDeath ? directory.afterPowerCut(SimulatedDirectory.Loss.KEEP, new Random(0)) : directory;
+        SimulatedDirectory next =
+                afterDeath ? directory.afterPowerCut(SimulatedDirectory.Loss.KEEP, new Random(0)) : directory;
         closeSound();
         directory = next;
         db = open(false);

@@ -1,15 +1,16 @@
 package dev.basalt.history;
 
-import java.util.EnumSet;
-import dev.basalt.Harness;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Set;
-import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+
+import dev.basalt.Harness;
 import dev.basalt.history.History.Reached;
 import dev.basalt.history.History.Setup;
 import dev.basalt.model.TableOptions.LayoutPolicy;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class HistoryTest {

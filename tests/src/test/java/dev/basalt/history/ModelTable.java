@@ -1,20 +1,21 @@
 package dev.basalt.history;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
 import dev.basalt.model.Column;
-import java.util.HexFormat;
-import java.util.function.IntFunction;
 import dev.basalt.model.KeyRange;
+import dev.basalt.model.Row;
+import dev.basalt.model.Schema;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
-import dev.basalt.model.Row;
-import dev.basalt.model.Schema;
-import java.util.stream.Stream;
 import java.util.TreeMap;
+import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
 /** What one table should hold. Its keys are drawn in advance and sorted, and the map knows each by its place. */
 final class ModelTable {
     static final long NEVER = Long.MAX_VALUE;
@@ -80,7 +81,9 @@ final class ModelTable {
     Row row(Entry entry) {
         return entry == null
                 ? null
-                : schema.row(schema.columns().stream().map(column -> cell(entry, column)).toArray());
+                : schema.row(schema.columns().stream()
+                        .map(column -> cell(entry, column))
+                        .toArray());
     }
 
     static Object cell(Entry entry, Column column) {

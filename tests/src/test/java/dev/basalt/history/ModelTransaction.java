@@ -1,15 +1,15 @@
 package dev.basalt.history;
 
-import java.util.ArrayList;
-import java.util.BitSet;
-import java.util.HashMap;
-import java.util.function.IntFunction;
-import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import dev.basalt.Transaction;
 import dev.basalt.history.ModelTable.Entry;
 import dev.basalt.history.ModelTable.Write;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.IntFunction;
 
 /** An open transaction, and what it takes to say whether its commit must fail, must succeed, or may do either. */
 final class ModelTransaction implements Reads.Observer {

@@ -1,22 +1,24 @@
 package dev.basalt.history;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collections;
-import java.util.stream.Collectors;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.basalt.core.testing.Samples;
 import dev.basalt.model.Column;
 import dev.basalt.model.ColumnType;
 import dev.basalt.model.Filter;
-import java.util.function.Function;
-import java.util.stream.IntStream;
+import dev.basalt.model.Schema;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import dev.basalt.core.testing.Samples;
-import dev.basalt.model.Schema;
 import java.util.Set;
 import java.util.TreeSet;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
 /** Draws schemas, values and filters, and says what a filter makes of a row without asking the store. */
 final class RandomValues {
     private static final Map<ColumnType, List<?>> AWKWARD =
@@ -45,7 +47,8 @@ final class RandomValues {
         for (int i = random.nextInt(7); i > 0; i--) {
             types.add(oneOf(Samples.TYPES));
         }
-        List<Integer> order = new ArrayList<>(IntStream.range(0, types.size()).boxed().toList());
+        List<Integer> order =
+                new ArrayList<>(IntStream.range(0, types.size()).boxed().toList());
         Collections.shuffle(order, random);
         Schema.Builder builder = Schema.builder();
         order.forEach(i -> builder.column("c" + i, types.get(i)));

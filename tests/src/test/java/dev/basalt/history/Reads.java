@@ -1,33 +1,34 @@
 package dev.basalt.history;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import dev.basalt.scan.BatchCursor;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNull;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.basalt.core.testing.Samples;
+import dev.basalt.history.ModelTable.Entry;
+import dev.basalt.history.ModelTable.Span;
 import dev.basalt.model.Column;
-import dev.basalt.scan.ColumnBatch;
-import dev.basalt.scan.ColumnScan;
 import dev.basalt.model.ColumnType;
 import dev.basalt.model.Filter;
-import java.util.HashMap;
-import java.time.Instant;
-import java.util.function.IntPredicate;
-import java.util.stream.IntStream;
-import java.util.Iterator;
 import dev.basalt.model.KeyRange;
+import dev.basalt.model.Row;
+import dev.basalt.scan.BatchCursor;
+import dev.basalt.scan.ColumnBatch;
+import dev.basalt.scan.ColumnScan;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Random;
-import dev.basalt.model.Row;
-import dev.basalt.core.testing.Samples;
-import java.util.stream.Stream;
+import java.util.function.IntPredicate;
 import java.util.function.Supplier;
-import static org.junit.jupiter.api.Assertions.assertNull;
-import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import dev.basalt.history.ModelTable.Entry;
-import dev.basalt.history.ModelTable.Span;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Makes random reads of one table, live or in a snapshot or transaction, and checks them against the model. */
 record Reads(Random random, ModelTable table, Handle handle, long nowMillis, Observer observer) {
@@ -106,12 +107,15 @@ record Reads(Random random, ModelTable table, Handle handle, long nowMillis, Obs
             int place = place();
             assertEquals(expiry(read(place)), handle.expiresAt(table.keys.get(place)));
         } else if (pick < 76) {
-            List<Integer> places = Stream.generate(this::place).limit(random.nextInt(6)).toList();
+            List<Integer> places =
+                    Stream.generate(this::place).limit(random.nextInt(6)).toList();
             List<Row> rows = handle.getAll(places.stream().map(table.keys::get).toList());
             assertEquals(places.size(), rows.size());
             IntStream.range(0, rows.size()).forEach(i -> check(places.get(i), rows.get(i)));
         } else if (pick < 96) {
-            finish(rowScan(span(random.nextBoolean() ? 20 : table.keys.size()), random.nextBoolean()), 1 + random.nextInt(30));
+            finish(
+                    rowScan(span(random.nextBoolean() ? 20 : table.keys.size()), random.nextBoolean()),
+                    1 + random.nextInt(30));
         } else {
             finish(columnScan(span(random.nextInt(8) == 0 ? table.keys.size() : 60)), Integer.MAX_VALUE);
         }

@@ -1,27 +1,28 @@
 package dev.basalt.history;
 
-import java.util.ArrayList;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
 import dev.basalt.Basalt;
+import dev.basalt.Cursor;
+import dev.basalt.Harness;
+import dev.basalt.Table;
+import dev.basalt.core.testing.ManualClock;
+import dev.basalt.core.testing.SimulatedDirectory;
+import dev.basalt.model.Filter;
+import dev.basalt.model.KeyRange;
+import dev.basalt.report.StoreStats;
+import dev.basalt.report.TableReport;
 import dev.basalt.scan.BatchCursor;
-import java.nio.ByteBuffer;
 import dev.basalt.scan.ColumnBatch;
 import dev.basalt.scan.ColumnScan;
 import dev.basalt.scan.ColumnSource;
-import java.time.Duration;
-import dev.basalt.model.Filter;
-import dev.basalt.Harness;
-import java.util.stream.IntStream;
-import dev.basalt.model.KeyRange;
-import java.util.List;
-import dev.basalt.core.testing.ManualClock;
-import java.util.Random;
 import dev.basalt.store.Settings;
-import dev.basalt.core.testing.SimulatedDirectory;
-import dev.basalt.report.StoreStats;
-import dev.basalt.Table;
-import dev.basalt.report.TableReport;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import dev.basalt.Cursor;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
 
 /** A store on a simulated disk with a clock that the test moves, and a byte table {@code t} of numbered keys. */
 final class Rig implements AutoCloseable {

@@ -1,28 +1,29 @@
 package dev.basalt.history;
 
-import java.util.ArrayList;
-import java.util.function.BiFunction;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import dev.basalt.model.Filter;
+import static dev.basalt.history.Rig.KIB;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import dev.basalt.Harness;
-import java.util.stream.IntStream;
 import dev.basalt.Key;
-import dev.basalt.model.KeyRange;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Random;
 import dev.basalt.RecordCursor;
 import dev.basalt.RecordReader;
 import dev.basalt.RecordTable;
 import dev.basalt.Snapshot;
+import dev.basalt.model.Filter;
+import dev.basalt.model.KeyRange;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
-import static dev.basalt.history.Rig.KIB;
 
 /** Transactions race each other, flushes, compaction and cooling, while readers check what must always hold. */
 class SerializableTest {
@@ -93,8 +94,16 @@ class SerializableTest {
                     () -> {
                         try (Snapshot snapshot = rig.db.snapshot()) {
                             for (RecordReader<Account> view : List.of(accounts, snapshot.table(accounts))) {
-                                assertEquals(100L * count, rows(view.scan(KeyRange.all())).stream().mapToLong(Account::balance).sum());
-                                assertEquals(100L * count, Rig.column(view, "balance", Filter.greater("balance", 0L)).stream().mapToLong(Long.class::cast).sum());
+                                assertEquals(
+                                        100L * count,
+                                        rows(view.scan(KeyRange.all())).stream()
+                                                .mapToLong(Account::balance)
+                                                .sum());
+                                assertEquals(
+                                        100L * count,
+                                        Rig.column(view, "balance", Filter.greater("balance", 0L)).stream()
+                                                .mapToLong(Long.class::cast)
+                                                .sum());
                             }
                         }
                     });
@@ -111,8 +120,11 @@ class SerializableTest {
             IntStream.range(0, wards).forEach(ward -> shifts.put(new Shift(ward, 0)));
             BiFunction<RecordReader<Shift>, Integer, List<?>> onCall = (view, ward) -> byColumn
                     ? Rig.column(view, "doctor", Filter.equal("ward", ward))
-                    : rows(view.scanReverse(KeyRange.prefix(view.key(ward)))).stream().map(Shift::doctor).toList();
-            Consumer<List<?>> oneOrTwo = doctors -> assertTrue(doctors.size() == 1 || doctors.size() == 2, "on call: " + doctors);
+                    : rows(view.scanReverse(KeyRange.prefix(view.key(ward)))).stream()
+                            .map(Shift::doctor)
+                            .toList();
+            Consumer<List<?>> oneOrTwo =
+                    doctors -> assertTrue(doctors.size() == 1 || doctors.size() == 2, "on call: " + doctors);
             race(
                     rig,
                     random -> rig.db.transact(transaction -> {
@@ -130,7 +142,8 @@ class SerializableTest {
                     }),
                     () -> {
                         try (Snapshot snapshot = rig.db.snapshot()) {
-                            IntStream.range(0, wards).forEach(ward -> oneOrTwo.accept(onCall.apply(snapshot.table(shifts), ward)));
+                            IntStream.range(0, wards)
+                                    .forEach(ward -> oneOrTwo.accept(onCall.apply(snapshot.table(shifts), ward)));
                         }
                     });
         }

@@ -1,16 +1,17 @@
 package dev.basalt.history;
 
-import dev.basalt.Batch;
-import dev.basalt.model.Column;
-import java.util.function.Consumer;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.Objects;
-import dev.basalt.model.Row;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import dev.basalt.Batch;
 import dev.basalt.history.ModelTable.Entry;
 import dev.basalt.history.ModelTable.Span;
 import dev.basalt.history.ModelTable.Write;
+import dev.basalt.model.Column;
+import dev.basalt.model.Row;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
 
 /**
  * Makes random writes to the table that {@code at} reads, and tells {@code model} of each.
@@ -47,7 +48,11 @@ record Writes(Reads at, long clockMillis, Consumer<Write> model) {
         if (pick < 32) {
             return new Write(at.table(), place, place + 1, null, null);
         }
-        return put(place, pick < 52 ? clockMillis + 1 + at.random().nextInt(1 << at.random().nextInt(14)) : ModelTable.NEVER);
+        return put(
+                place,
+                pick < 52
+                        ? clockMillis + 1 + at.random().nextInt(1 << at.random().nextInt(14))
+                        : ModelTable.NEVER);
     }
 
     Write put(int place, long expiresAt) {
@@ -56,7 +61,9 @@ record Writes(Reads at, long clockMillis, Consumer<Write> model) {
         Map<Integer, Object> cells = new HashMap<>();
         for (Column column : table.schema.columns()) {
             int inKey = table.schema.key().indexOf(column);
-            cells.put(column.id(), inKey < 0 ? values.cell(column) : table.keys.get(place).get(inKey));
+            cells.put(
+                    column.id(),
+                    inKey < 0 ? values.cell(column) : table.keys.get(place).get(inKey));
         }
         return new Write(table, place, place + 1, new Entry(cells, expiresAt), null);
     }
@@ -71,9 +78,12 @@ record Writes(Reads at, long clockMillis, Consumer<Write> model) {
     private void compareAndSet(int place) {
         ModelTable table = at.table();
         Entry old = at.read(place);
-        Row expected = table.row(old == null || at.random().nextBoolean()
-                ? at.random().nextBoolean() ? null : put(place, ModelTable.NEVER).entry()
-                : old);
+        Row expected = table.row(
+                old == null || at.random().nextBoolean()
+                        ? at.random().nextBoolean()
+                                ? null
+                                : put(place, ModelTable.NEVER).entry()
+                        : old);
         boolean matches = Objects.equals(ModelTable.comparable(expected), ModelTable.comparable(table.row(old)));
         if (matches) {
             // The model takes 1.0 and 1.00 for one value, and compare-and-set does not.

@@ -1,45 +1,46 @@
 package dev.basalt.jvm;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import dev.basalt.Basalt;
-import dev.basalt.Batch;
-import dev.basalt.model.ClosedException;
-import dev.basalt.scan.ColumnScan;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CountDownLatch;
-import dev.basalt.Cursor;
-import dev.basalt.Durability;
-import org.junit.jupiter.params.provider.EnumSource;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.nio.file.Files;
-import java.util.concurrent.Future;
-import dev.basalt.Harness;
-import dev.basalt.model.KeyRange;
-import java.util.List;
-import java.util.Map;
-import dev.basalt.Options;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.Set;
-import dev.basalt.Snapshot;
-import dev.basalt.model.StoreLockedException;
-import dev.basalt.Table;
-import dev.basalt.TableReader;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.basalt.Transaction;
-import static org.junit.jupiter.api.Assertions.assertTrue;
+import static dev.basalt.jvm.Numbered.key;
+import static dev.basalt.jvm.Numbered.value;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
-import java.util.concurrent.ForkJoinWorkerThread;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import com.google.common.collect.Sets;
+import dev.basalt.Basalt;
+import dev.basalt.Batch;
+import dev.basalt.Cursor;
+import dev.basalt.Durability;
+import dev.basalt.Harness;
+import dev.basalt.Options;
+import dev.basalt.Snapshot;
+import dev.basalt.Table;
+import dev.basalt.TableReader;
+import dev.basalt.Transaction;
+import dev.basalt.model.ClosedException;
+import dev.basalt.model.KeyRange;
+import dev.basalt.model.StoreLockedException;
+import dev.basalt.scan.ColumnScan;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.TimeZone;
-import static dev.basalt.jvm.Numbered.key;
-import static dev.basalt.jvm.Numbered.value;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ForkJoinWorkerThread;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class CloseTest {
     private static final int ROWS = 3000;
@@ -105,7 +106,9 @@ class CloseTest {
             }
             try (Basalt db = Basalt.open(store, options)) {
                 for (int number = 0; number < next.get(); number++) {
-                    assertArrayEquals(acknowledged.contains(number) ? value(number) : null, db.table("t").get(key(number)));
+                    assertArrayEquals(
+                            acknowledged.contains(number) ? value(number) : null,
+                            db.table("t").get(key(number)));
                 }
             }
         }
@@ -115,7 +118,8 @@ class CloseTest {
         switch (way % 4) {
             case 0 -> table.put(key(number), value(number));
             case 1 -> table.update(key(number), _ -> value(number));
-            case 2 -> db.transact(transaction -> transaction.table("t").compareAndSet(key(number), null, value(number)));
+            case 2 ->
+                db.transact(transaction -> transaction.table("t").compareAndSet(key(number), null, value(number)));
             default -> {
                 db.compact();
                 table.put(key(number), value(number));
@@ -177,7 +181,8 @@ class CloseTest {
             Map<Object, Object> properties = Map.copyOf(System.getProperties());
             Set<Thread> threads = Thread.getAllStackTraces().keySet();
             for (Durability durability : Durability.values()) {
-                try (Basalt db = Basalt.open(Path.of("store"), Options.defaults().withDurability(durability))) {
+                try (Basalt db =
+                        Basalt.open(Path.of("store"), Options.defaults().withDurability(durability))) {
                     Table table = Stores.inEveryLayout(db, ROWS);
                     db.writeAsync(new Batch().put(table, key(0), value(0))).join();
                     Stores.checkByColumn(table, ROWS);
@@ -189,7 +194,8 @@ class CloseTest {
                             .toList()
                     + " properties "
                     + Sets.symmetricDifference(
-                            properties.entrySet(), Map.copyOf(System.getProperties()).entrySet()));
+                            properties.entrySet(),
+                            Map.copyOf(System.getProperties()).entrySet()));
         }
 
         /** The JDK's shared pools, on which futures complete, keep their threads for a while. */

@@ -1,27 +1,28 @@
 package dev.basalt.jvm;
 
-import java.util.ArrayList;
-import dev.basalt.Basalt;
-import dev.basalt.Batch;
-import java.util.concurrent.Future;
-import dev.basalt.Harness;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.concurrent.locks.LockSupport;
-import java.util.Optional;
-import dev.basalt.Options;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.basalt.Table;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.Assertions.assertEquals;
 import static dev.basalt.jvm.Numbered.key;
 import static dev.basalt.jvm.Numbered.value;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.basalt.Basalt;
+import dev.basalt.Batch;
+import dev.basalt.Harness;
+import dev.basalt.Options;
+import dev.basalt.Table;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class InterruptTest {
     private static final int ROWS = 1000;

@@ -1,25 +1,26 @@
 package dev.basalt.jvm;
 
-import java.util.Arrays;
+import static dev.basalt.jvm.Numbered.key;
+import static dev.basalt.jvm.Numbered.value;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import dev.basalt.Basalt;
+import dev.basalt.Cursor;
+import dev.basalt.Harness;
+import dev.basalt.Table;
+import dev.basalt.model.KeyRange;
 import dev.basalt.scan.BatchCursor;
 import dev.basalt.scan.ColumnBatch;
 import dev.basalt.scan.ColumnScan;
-import dev.basalt.Cursor;
-import dev.basalt.Harness;
 import java.io.IOException;
-import dev.basalt.model.KeyRange;
-import java.util.List;
 import java.nio.file.Path;
-import dev.basalt.Table;
-import org.junit.jupiter.api.io.TempDir;
+import java.util.Arrays;
+import java.util.List;
 import org.junit.jupiter.api.Test;
-import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
-import static dev.basalt.jvm.Numbered.key;
-import static dev.basalt.jvm.Numbered.value;
+import org.junit.jupiter.api.io.TempDir;
 
 class LargeValuesTest {
     private static final int VALUE_BYTES = 100 << 20;

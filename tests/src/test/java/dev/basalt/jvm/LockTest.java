@@ -1,23 +1,24 @@
 package dev.basalt.jvm;
 
-import java.util.ArrayList;
-import dev.basalt.Basalt;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import dev.basalt.Options;
-import java.nio.file.Path;
-import dev.basalt.model.StoreLockedException;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.basalt.Basalt;
+import dev.basalt.Options;
+import dev.basalt.model.StoreLockedException;
 import java.io.File;
+import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class LockTest {
     @TempDir
@@ -56,10 +57,13 @@ class LockTest {
         for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
             classPath.add(Path.of(entry).toUri().toURL());
         }
-        try (URLClassLoader loader = new URLClassLoader(classPath.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
-            return assertThrows(InvocationTargetException.class, () -> loader.loadClass(Basalt.class.getName())
-                            .getMethod("open", Path.class)
-                            .invoke(null, store))
+        try (URLClassLoader loader =
+                new URLClassLoader(classPath.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
+            return assertThrows(
+                            InvocationTargetException.class,
+                            () -> loader.loadClass(Basalt.class.getName())
+                                    .getMethod("open", Path.class)
+                                    .invoke(null, store))
                     .getCause();
         }
     }

@@ -1,34 +1,35 @@
 package dev.basalt.jvm;
 
-import java.util.ArrayList;
+import static dev.basalt.jvm.Numbered.key;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNull;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import dev.basalt.Basalt;
-import dev.basalt.scan.ColumnScan;
 import dev.basalt.Cursor;
-import java.nio.file.Files;
-import dev.basalt.model.Filter;
 import dev.basalt.Harness;
-import java.io.IOException;
-import dev.basalt.model.KeyRange;
-import java.util.List;
+import dev.basalt.Snapshot;
+import dev.basalt.Table;
+import dev.basalt.Transaction;
 import dev.basalt.core.io.LocalDirectory;
+import dev.basalt.model.Filter;
+import dev.basalt.model.KeyRange;
+import dev.basalt.scan.ColumnScan;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
-import dev.basalt.Snapshot;
 import java.util.stream.Stream;
-import dev.basalt.Table;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
-import dev.basalt.Transaction;
-import java.io.UncheckedIOException;
-import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.Assertions.assertNull;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
-import static dev.basalt.jvm.Numbered.key;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
 
 class MappingsTest {
     private static final int ROWS = 1000;
@@ -40,7 +41,8 @@ class MappingsTest {
     @EnabledOnOs(OS.LINUX)
     void mappingsAndDescriptorsTrackLiveFilesWithoutAnyCollection() throws Exception {
         // This collector never collects, so nothing can be freed by a cleaner.
-        List<String> flags = List.of("-XX:+UnlockExperimentalVMOptions", "-XX:+UseEpsilonGC", "-Xmx" + Harness.scaled(1, 8) + "g");
+        List<String> flags =
+                List.of("-XX:+UnlockExperimentalVMOptions", "-XX:+UseEpsilonGC", "-Xmx" + Harness.scaled(1, 8) + "g");
         String output = ChildJvm.run(directory, Cycles.class, flags, "" + Harness.scaled(100, 2000));
         assertTrue(output.contains("after close: [] []"), output);
     }
@@ -93,7 +95,8 @@ class MappingsTest {
             assertTrue(Numbered.isNextIn(cursors.getFirst(), 0, 20));
             cursors.forEach(Cursor::close);
             List<String> live = dataFiles(store);
-            Stores.await("only live files are mapped", () -> mappedDataFiles(store).equals(live));
+            Stores.await(
+                    "only live files are mapped", () -> mappedDataFiles(store).equals(live));
         }
     }
 
@@ -121,7 +124,8 @@ class MappingsTest {
                             Transaction transaction = db.begin();
                             Cursor cursor = table.scan(one);
                             ColumnScan columns = table.scanColumns(List.of("value"), Filter.all(), one)) {
-                        assertArrayEquals(table.get(key(number)), snapshot.table("t").get(key(number)));
+                        assertArrayEquals(
+                                table.get(key(number)), snapshot.table("t").get(key(number)));
                         transaction.table("t").delete(key(number));
                         assertNull(transaction.table("t").get(key(number)));
                         assertTrue(Numbered.isNextIn(cursor, number, number + 1));
@@ -143,13 +147,21 @@ class MappingsTest {
                 assertTrue(db.stats().snapshots().heldFileBytes() > 0);
                 assertTrue(Numbered.isNextIn(cursor, 0, ROWS));
             }
-            Stores.await("the old files are unmapped", () -> db.stats().snapshots().heldFileBytes() == 0 && !files.unmappers().isEmpty());
-            assertEquals(List.of(), files.unmappers().stream().filter(name -> !name.startsWith("basalt-")).toList());
+            Stores.await(
+                    "the old files are unmapped",
+                    () -> db.stats().snapshots().heldFileBytes() == 0
+                            && !files.unmappers().isEmpty());
+            assertEquals(
+                    List.of(),
+                    files.unmappers().stream()
+                            .filter(name -> !name.startsWith("basalt-"))
+                            .toList());
         }
     }
 
     private static List<String> dataFiles(Path store) {
-        return new LocalDirectory(store).list().stream().filter(MappingsTest::isData).sorted().toList();
+        return new LocalDirectory(store)
+                .list().stream().filter(MappingsTest::isData).sorted().toList();
     }
 
     private static boolean isData(String name) {

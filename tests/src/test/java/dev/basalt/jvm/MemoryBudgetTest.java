@@ -1,32 +1,33 @@
 package dev.basalt.jvm;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicBoolean;
-import dev.basalt.Basalt;
-import dev.basalt.compaction.Compactor;
-import dev.basalt.Cursor;
-import java.time.Duration;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import dev.basalt.store.Flusher;
-import java.util.concurrent.Future;
-import dev.basalt.Harness;
-import dev.basalt.model.KeyRange;
-import java.util.List;
-import dev.basalt.core.io.LocalDirectory;
-import java.util.Optional;
-import java.nio.file.Path;
-import dev.basalt.Snapshot;
-import dev.basalt.report.StoreStats;
-import dev.basalt.Table;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static dev.basalt.jvm.Numbered.key;
 import static dev.basalt.jvm.Numbered.value;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.basalt.Basalt;
+import dev.basalt.Cursor;
+import dev.basalt.Harness;
+import dev.basalt.Snapshot;
+import dev.basalt.Table;
+import dev.basalt.compaction.Compactor;
+import dev.basalt.core.io.LocalDirectory;
+import dev.basalt.model.KeyRange;
+import dev.basalt.report.StoreStats;
 import dev.basalt.report.StoreStats.StallCause;
+import dev.basalt.store.Flusher;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class MemoryBudgetTest {
     private static final int SMALL_BUDGET_BYTES = 256 << 10;
@@ -102,7 +103,10 @@ class MemoryBudgetTest {
                 }
             });
             try {
-                Stores.await("the stall shows", () -> files.isHolding() && db.stats().stalls().get(cause).isPositive());
+                Stores.await(
+                        "the stall shows",
+                        () -> files.isHolding()
+                                && db.stats().stalls().get(cause).isPositive());
                 assertTrue(db.stats().memory().memtableBytes() <= SMALL_BUDGET_BYTES / 2);
                 assertTrue(Numbered.isHeldBy(table, 10), "reads go on");
             } finally {
@@ -110,7 +114,8 @@ class MemoryBudgetTest {
                 files.release();
             }
             writer.get();
-            assertTrue(cause == StallCause.COMPACTION || db.stats().stalls().get(StallCause.COMPACTION).isZero());
+            assertTrue(cause == StallCause.COMPACTION
+                    || db.stats().stalls().get(StallCause.COMPACTION).isZero());
         }
     }
 
@@ -124,7 +129,7 @@ class MemoryBudgetTest {
                     Numbered.put(db, table, 0, BATCH_ROWS);
                     db.flush();
                 };
-files.hold(Compactor.class);
+                files.hold(Compactor.class);
                 Stores.await("a compaction is held up", () -> {
                     if (db.stats().upperRuns() < 10) {
                         flushOneMore.run();
@@ -132,7 +137,8 @@ files.hold(Compactor.class);
                     return files.isHolding();
                 });
                 flushOneMore.run();
-                Stores.await("the memtable is freed", () -> db.stats().snapshots().heldMemtableBytes() == 0);
+                Stores.await(
+                        "the memtable is freed", () -> db.stats().snapshots().heldMemtableBytes() == 0);
             } finally {
                 files.release();
             }

@@ -1,33 +1,34 @@
 package dev.basalt.jvm;
 
-import dev.basalt.Basalt;
-import dev.basalt.scan.BatchCursor;
-import java.util.BitSet;
-import java.util.function.BooleanSupplier;
-import java.nio.ByteBuffer;
-import dev.basalt.scan.ColumnBatch;
-import dev.basalt.scan.ColumnScan;
-import dev.basalt.core.io.Directory;
-import dev.basalt.Durability;
-import java.time.Duration;
-import dev.basalt.model.Filter;
-import dev.basalt.Harness;
-import java.time.Instant;
-import java.time.InstantSource;
-import java.util.stream.IntStream;
-import dev.basalt.model.KeyRange;
-import java.util.List;
-import java.util.concurrent.locks.LockSupport;
-import dev.basalt.Options;
-import dev.basalt.store.Settings;
-import dev.basalt.Table;
-import dev.basalt.model.TableOptions;
-import dev.basalt.TableReader;
+import static dev.basalt.jvm.Numbered.value;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
-import static dev.basalt.jvm.Numbered.value;
+
+import dev.basalt.Basalt;
+import dev.basalt.Durability;
+import dev.basalt.Harness;
+import dev.basalt.Options;
+import dev.basalt.Table;
+import dev.basalt.TableReader;
+import dev.basalt.core.io.Directory;
+import dev.basalt.model.Filter;
+import dev.basalt.model.KeyRange;
+import dev.basalt.model.TableOptions;
+import dev.basalt.scan.BatchCursor;
+import dev.basalt.scan.ColumnBatch;
+import dev.basalt.scan.ColumnScan;
+import dev.basalt.store.Settings;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.BitSet;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
 
 /** What this package's tests set up, check and wait for. */
 final class Stores {
@@ -41,7 +42,14 @@ final class Stores {
     static Basalt open(Directory directory, long budgetBytes, int backgroundThreads) {
         return Harness.open(
                 directory,
-                new Settings(false, false, budgetBytes, 1 << 20, 60_000, backgroundThreads, InstantSource.fixed(Instant.EPOCH)));
+                new Settings(
+                        false,
+                        false,
+                        budgetBytes,
+                        1 << 20,
+                        60_000,
+                        backgroundThreads,
+                        InstantSource.fixed(Instant.EPOCH)));
     }
 
     /** The numbers below {@code rows} in stripes, half of them again in compressed rows, and a quarter in memory. */
@@ -66,7 +74,8 @@ final class Stores {
             BatchCursor batches = scan.batches();
             for (ColumnBatch batch = batches.next(); batch != null; batch = batches.next()) {
                 for (int row = 0; row < batch.size(); row++) {
-                    int number = ByteBuffer.wrap((byte[]) batch.column(0).get(row)).getInt();
+                    int number =
+                            ByteBuffer.wrap((byte[]) batch.column(0).get(row)).getInt();
                     assertArrayEquals(value(number), (byte[]) batch.column(1).get(row));
                     assertFalse(seen.get(number));
                     seen.set(number);

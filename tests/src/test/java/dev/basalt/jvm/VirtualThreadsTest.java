@@ -1,37 +1,38 @@
 package dev.basalt.jvm;
 
-import java.util.ArrayList;
+import static dev.basalt.jvm.Numbered.key;
+import static dev.basalt.jvm.Numbered.value;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotNull;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import com.sun.management.ThreadMXBean;
 import dev.basalt.Basalt;
+import dev.basalt.Harness;
+import dev.basalt.Table;
+import dev.basalt.core.io.LocalDirectory;
+import dev.basalt.report.StoreStats;
+import dev.basalt.store.Flusher;
+import dev.basalt.store.Settings;
+import java.lang.management.BufferPoolMXBean;
+import java.lang.management.ManagementFactory;
+import java.lang.ref.Reference;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import dev.basalt.store.Flusher;
 import java.util.concurrent.Future;
-import dev.basalt.Harness;
-import java.time.InstantSource;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.basalt.core.io.LocalDirectory;
-import java.nio.file.Path;
-import dev.basalt.store.Settings;
-import dev.basalt.report.StoreStats;
-import dev.basalt.Table;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertNotNull;
-import java.lang.ref.Reference;
-import static dev.basalt.jvm.Numbered.key;
-import static dev.basalt.jvm.Numbered.value;
-import com.sun.management.ThreadMXBean;
-import java.lang.management.BufferPoolMXBean;
-import java.lang.management.ManagementFactory;
 import java.util.function.IntConsumer;
 import java.util.logging.ConsoleHandler;
 import java.util.logging.Level;
 import java.util.logging.Logger;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class VirtualThreadsTest {
     private static final List<String> TWO_CARRIERS =

@@ -1,16 +1,16 @@
 package dev.basalt.jvm;
 
-import java.lang.foreign.Arena;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.concurrent.CountDownLatch;
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.basalt.core.io.Directory;
 import dev.basalt.core.io.FileKind;
-import java.util.List;
 import dev.basalt.core.io.LocalDirectory;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
-import com.google.common.util.concurrent.Uninterruptibles;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
 
 /** Real files, where a test can hold up the making of data files and see which threads unmap them. */
 final class WatchedDirectory implements Directory {
@@ -48,7 +48,9 @@ final class WatchedDirectory implements Directory {
 
     @Override
     public AppendFile create(String name) {
-        if (isData(name) && StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE).walk(frames -> frames.anyMatch(frame -> frame.getDeclaringClass() == heldWork))) {
+        if (isData(name)
+                && StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
+                        .walk(frames -> frames.anyMatch(frame -> frame.getDeclaringClass() == heldWork))) {
             reached.countDown();
             Uninterruptibles.awaitUninterruptibly(released);
         }
@@ -58,29 +60,33 @@ final class WatchedDirectory implements Directory {
     @Override
     public InputFile open(String name) {
         InputFile file = real.open(name);
-        return !isData(name) ? file : new InputFile() {
-            @Override
-            public long size() {
-                return file.size();
-            }
+        return !isData(name)
+                ? file
+                : new InputFile() {
+                    @Override
+                    public long size() {
+                        return file.size();
+                    }
 
-            @Override
-            public void read(long position, byte[] target, int offset, int length) {
-                file.read(position, target, offset, length);
-            }
+                    @Override
+                    public void read(long position, byte[] target, int offset, int length) {
+                        file.read(position, target, offset, length);
+                    }
 
-            @Override
-            @SuppressWarnings("restricted") // The one way to run code as an arena closes. The segment is never used.
-            public MemorySegment map(Arena arena) {
-                var _ = MemorySegment.NULL.reinterpret(arena, _ -> unmappers.add(Thread.currentThread().getName()));
-                return file.map(arena);
-            }
+                    @Override
+                    @SuppressWarnings(
+                            "restricted") // The one way to run code as an arena closes. The segment is never used.
+                    public MemorySegment map(Arena arena) {
+                        var _ = MemorySegment.NULL.reinterpret(
+                                arena, _ -> unmappers.add(Thread.currentThread().getName()));
+                        return file.map(arena);
+                    }
 
-            @Override
-            public void close() {
-                file.close();
-            }
-        };
+                    @Override
+                    public void close() {
+                        file.close();
+                    }
+                };
     }
 
     @Override

@@ -1,8 +1,8 @@
 package dev.basalt.core.row;
 
-import dev.basalt.model.SchemaException;
 import dev.basalt.core.io.ByteWriter;
 import dev.basalt.model.Limits;
+import dev.basalt.model.SchemaException;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 
@@ -47,7 +47,10 @@ public final class Decimals {
     public static BigDecimal decode(byte[] bytes, int offset, int length) {
         try {
             return parse(bytes, offset, length);
-        } catch (ArithmeticException | NumberFormatException | IndexOutOfBoundsException | NegativeArraySizeException e) {
+        } catch (ArithmeticException
+                | NumberFormatException
+                | IndexOutOfBoundsException
+                | NegativeArraySizeException e) {
             throw new SchemaException("a stored value is not a decimal", e);
         }
     }

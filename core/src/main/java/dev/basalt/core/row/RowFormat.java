@@ -1,11 +1,11 @@
 package dev.basalt.core.row;
 
-import dev.basalt.model.SchemaException;
 import dev.basalt.core.io.ByteReader;
 import dev.basalt.core.io.ByteWriter;
 import dev.basalt.model.Column;
 import dev.basalt.model.ColumnType;
 import dev.basalt.model.Schema;
+import dev.basalt.model.SchemaException;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,6 +1,5 @@
 package dev.basalt.core.row;
 
-import java.time.DateTimeException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.basalt.model.Column;
@@ -10,6 +9,7 @@ import dev.basalt.model.SchemaException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
+import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
