@@ -232,7 +232,7 @@ class TableTest extends StoreTest {
         snapshot.close();
         try (Stream<Path> files = Files.list(directory)) {
             assertEquals(
-                    List.of("000001.sst", "LOCK", "MANIFEST"),
+                    List.of("000001.sst", "000002.flushed", "LOCK", "MANIFEST"),
                     files.map(file -> file.getFileName().toString()).sorted().toList());
         }
     }

@@ -107,7 +107,7 @@ final class RandomValues {
             case 7 -> filter(schema, depth - 1).or(filter(schema, depth - 1));
             default -> {
                 boolean isString = column.type().equals(ColumnType.TEXT) || value instanceof byte[];
-                Filter.Operator operator = Filter.Operator.values()[random.nextInt(isString ? 4 : 3)];
+                Filter.Operator operator = List.of(Filter.Operator.values()).get(random.nextInt(isString ? 4 : 3));
                 yield value == null
                         ? Filter.isNull(column.name())
                         : new Filter.Comparison(column.name(), operator, value);

@@ -84,7 +84,7 @@ record Reads(Random random, ModelTable table, Handle handle, long nowMillis, Obs
             prefix.set(last, Arrays.copyOf(bytes, Math.max(0, bytes.length - random.nextInt(4))));
         }
         IntPredicate matches = other -> IntStream.rangeClosed(0, last)
-                .allMatch(i -> open && i == last
+                .allMatch(i -> (open && i == last)
                         ? RandomValues.startsWith(table.keys.get(other).get(i), prefix.get(i))
                         : Samples.compare(table.keys.get(other).get(i), prefix.get(i)) == 0);
         int from = place;

@@ -26,6 +26,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Transactions race each other, flushes, compaction and cooling, while readers check what must always hold. */
+@SuppressWarnings("ThreadPriorityCheck") // A yield only makes conflicts likelier. No outcome depends on it.
 class SerializableTest {
     private static final int WRITERS = 4;
     private static final int TRANSACTIONS = Harness.scaled(400, 20_000);

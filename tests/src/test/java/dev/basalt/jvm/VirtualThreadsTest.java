@@ -16,7 +16,6 @@ import dev.basalt.store.Flusher;
 import dev.basalt.store.Settings;
 import java.lang.management.BufferPoolMXBean;
 import java.lang.management.ManagementFactory;
-import java.lang.ref.Reference;
 import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -52,12 +51,14 @@ class VirtualThreadsTest {
 
         private StalledWriters() {}
 
+        /** In a field, because the logging framework holds loggers weakly and would forget the level. */
+        private static final Logger LOGGER = Logger.getLogger("dev.basalt");
+
         static void main() throws Exception {
-            Logger logger = Logger.getLogger("dev.basalt");
             ConsoleHandler console = new ConsoleHandler();
             console.setLevel(Level.ALL);
-            logger.addHandler(console);
-            logger.setLevel(Level.ALL);
+            LOGGER.addHandler(console);
+            LOGGER.setLevel(Level.ALL);
 
             WatchedDirectory files = new WatchedDirectory(Path.of("store"));
             Settings synced = new Settings(true, false, 256 << 10, 1 << 20, 60_000, 2, InstantSource.system());
@@ -86,8 +87,6 @@ class VirtualThreadsTest {
                 assertTrue(db.stats().stalls().get(StoreStats.StallCause.FLUSH).isPositive());
                 db.compact();
             }
-            // The logging framework holds loggers weakly, and would forget the level.
-            Reference.reachabilityFence(logger);
         }
     }
 
