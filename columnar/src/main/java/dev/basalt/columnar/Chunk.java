@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.basalt.columnar.encoding.Dictionary;
 import dev.basalt.columnar.encoding.LongValues;
+import dev.basalt.columnar.encoding.PageCheck;
 import dev.basalt.columnar.encoding.StringReader;
 import dev.basalt.columnar.encoding.StringValues;
 import dev.basalt.columnar.encoding.Vectors;
@@ -15,7 +16,7 @@ import java.lang.foreign.ValueLayout;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One column of one stripe, whose checksum has passed. It is read in place, by any thread. A chunk of nothing but nulls
+ * One column of one stripe, after its {@link ChunkPages}. It is read in place, by any thread. A chunk of nothing but nulls
  * has no bytes at all.
  *
  * <pre>
@@ -34,7 +35,7 @@ final class Chunk {
     private final @Nullable LongValues longs;
     private final @Nullable StringValues strings;
 
-    Chunk(MemorySegment bytes, Zone zone, boolean isLong, Cache cache) {
+    Chunk(MemorySegment bytes, Zone zone, boolean isLong, Cache cache, PageCheck pages) {
         this.bytes = bytes;
         rows = zone.rows();
         nulls = zone.nulls();
@@ -49,7 +50,7 @@ final class Chunk {
         zonesOffset = prefixOffset + Byte.toUnsignedInt(bytes.get(ValueLayout.JAVA_BYTE, prefixOffset - 1L));
         MemorySegment values = bytes.asSlice(zonesOffset + (long) ZONE_BYTES * Vectors.count(rows));
         longs = isLong ? LongValues.read(values, rows) : null;
-        strings = isLong ? null : StringValues.read(values, rows, cache);
+        strings = isLong ? null : StringValues.read(values, rows, cache, pages);
     }
 
     static int bitmapBytes(int rows) {
@@ -65,6 +66,10 @@ final class Chunk {
     /** For a chunk that holds byte strings, and not only nulls. */
     StringValues strings() {
         return requireNonNull(strings);
+    }
+
+    int bulkBytes() {
+        return strings == null ? 0 : strings.bulkBytes();
     }
 
     @Nullable
@@ -95,6 +100,18 @@ final class Chunk {
                 bytes.get(MappedFile.LONG, at + Long.BYTES),
                 bytes.get(MappedFile.SHORT, at + 2 * Long.BYTES),
                 Vectors.size(vector, rows));
+    }
+
+    /** Where a string would lie in a vector of strings that ascend evenly. */
+    int guessRow(int vector, byte[] array, int offset, int length) {
+        return guessRow(vector, StringHeads.of(array, offset + zonesOffset - prefixOffset, offset + length));
+    }
+
+    /** Where a long would lie in a vector of longs that ascend evenly. */
+    int guessRow(int vector, long value) {
+        Zone zone = zone(vector);
+        double share = ((double) value - zone.min()) / Math.max(1, (double) zone.max() - zone.min());
+        return Vectors.firstRow(vector) + Math.clamp(Math.round(share * (zone.rows() - 1)), 0, zone.rows() - 1);
     }
 
     /** Reads every value, to check that the statistics here and in the footer are those of the data. */

@@ -115,17 +115,22 @@ final class ChunkBuilder {
 
     ChunkEntry write(FileOutput out, boolean isKey) {
         Zone zone = zone();
-        ByteWriter chunk = header();
-        Encoding encoding = Encoding.CONSTANT;
-        if (!zone.isAllNull()) {
-            byte[] values = isLong
-                    ? LongValues.encode(Arrays.copyOf(longs, rows), nulls)
-                    : StringValues.encode(strings, nulls, isKey);
-            encoding = Encoding.of(values[0]);
-            chunk.raw(values);
+        ByteWriter header = header();
+        if (zone.isAllNull()) {
+            return new ChunkEntry(out.position(), 0, header.checksum(), zone, 0, Encoding.CONSTANT, 0);
         }
-        ChunkEntry entry = new ChunkEntry(out.position(), chunk.length(), chunk.checksum(), zone, rawBytes(), encoding);
-        out.write(chunk);
+        byte[] values = isLong
+                ? LongValues.encode(Arrays.copyOf(longs, rows), nulls)
+                : StringValues.encode(strings, nulls, isKey);
+        int paged = isLong ? 0 : ChunkPages.pagedBytes(StringValues.bulkBytes(values, rows));
+        int length = ChunkPages.checksumBytes(paged) + header.length() + values.length;
+        ByteWriter head = ChunkPages.checksums(values, paged, out.position() + length - paged)
+                .raw(header.array(), 0, header.length())
+                .raw(values, 0, values.length - paged);
+        ChunkEntry entry = new ChunkEntry(
+                out.position(), length, head.checksum(), zone, rawBytes(), Encoding.of(values[0]), paged);
+        out.write(head);
+        out.write(values, values.length - paged, paged);
         return entry;
     }
 }

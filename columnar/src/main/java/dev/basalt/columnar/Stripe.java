@@ -2,6 +2,7 @@ package dev.basalt.columnar;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.basalt.columnar.encoding.PageCheck;
 import dev.basalt.core.Cache;
 import dev.basalt.core.io.ByteReader;
 import dev.basalt.core.io.MappedFile;
@@ -66,19 +67,34 @@ final class Stripe {
             return chunk;
         }
         // Of two threads that race, both keep the first one's chunk, so that evict() finds all that is cached.
-        chunks.compareAndSet(column, null, open(column, cache));
+        chunks.compareAndSet(column, null, open(column, cache, false));
         return requireNonNull(chunks.get(column));
     }
 
-    private Chunk open(int column, Cache cache) {
+    private Chunk open(int column, Cache cache, boolean checkAll) {
         ChunkEntry entry = entry(column);
         try {
-            MemorySegment bytes = file.segment().asSlice(entry.offset(), entry.length());
             if (entry.length() > 0) {
-                file.prefetch(entry.offset(), entry.length());
+                file.prefetch(entry.offset(), entry.headBytes());
             }
-            file.check(entry.offset(), entry.length(), entry.checksum(), describe(column));
-            return new Chunk(bytes, entry.zone(), columns.get(column).type().isStoredAsLong(), cache);
+            file.check(entry.offset(), entry.headBytes(), entry.checksum(), describe(column));
+            MemorySegment bytes = file.segment()
+                    .asSlice(entry.offset(), entry.length())
+                    .asSlice(ChunkPages.checksumBytes(entry.pagedBytes()));
+            ChunkPages pages = new ChunkPages(file, entry, describe(column));
+            Chunk chunk = new Chunk(
+                    bytes,
+                    entry.zone(),
+                    columns.get(column).type().isStoredAsLong(),
+                    cache,
+                    entry.pagedBytes() == 0 ? PageCheck.NONE : pages);
+            if (entry.pagedBytes() != 0 && entry.pagedBytes() != chunk.bulkBytes()) {
+                throw file.damage(entry.offset(), describe(column) + " is not paged as the footer says");
+            }
+            if (checkAll) {
+                pages.checkAll();
+            }
+            return chunk;
         } catch (RuntimeException e) {
             throw file.malformed(entry.offset(), e);
         }
@@ -94,7 +110,7 @@ final class Stripe {
             ChunkEntry entry = entry(column);
             Column described = columns.get(column);
             if ((entry.zone().nulls() > 0 && columns.isKey(column))
-                    || !open(column, new Cache(0)).matches(entry, described.type())) {
+                    || !open(column, new Cache(0), true).matches(entry, described.type())) {
                 throw damage(describe(column) + " does not match its statistics");
             }
         }

@@ -49,8 +49,31 @@ final class StripeRows {
     /** Searches one vector for any bytes. Returns the row, or the complement of the row before which they sort. */
     int search(byte[] key, int vector) {
         long span = Span.of(Vectors.firstRow(vector), Vectors.endRow(vector, stripe.rows()));
-        span = codec.readKey(key, key.length, cells) ? searchColumns(span) : searchKeys(key, span);
+        if (!codec.readKey(key, key.length, cells)) {
+            span = searchKeys(key, span);
+        } else if (columns.keyColumns().length == 1) {
+            span = searchOnlyColumn(columns.keyColumns()[0], vector, span);
+        } else {
+            span = searchColumns(span);
+        }
         return Span.isEmpty(span) ? ~Span.start(span) : Span.start(span);
+    }
+
+    private long searchOnlyColumn(int column, int vector, long within) {
+        Chunk chunk = stripe.chunk(column);
+        LongValues longs = chunk.longs();
+        if (longs != null) {
+            long value = cells.number(column);
+            return Span.searchFrom(chunk.guessRow(vector, value), within, row -> Long.compare(longs.get(row), value));
+        }
+        StringReader reader = reader(column);
+        byte[] array = cells.array(column);
+        int offset = cells.offset(column);
+        int length = cells.length(column);
+        return Span.searchFrom(
+                chunk.guessRow(vector, array, offset, length),
+                within,
+                row -> reader.compare(row, array, offset, length));
     }
 
     /** Each key column ascends among the rows that agree on the ones before it. */

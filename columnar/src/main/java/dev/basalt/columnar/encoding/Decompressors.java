@@ -11,15 +11,14 @@ final class Decompressors {
 
     private Decompressors() {}
 
-    static byte[] decompress(byte[] frame, int rawBytes) {
-        byte[] raw = new byte[rawBytes];
+    static void decompress(byte[] frame, int frameBytes, byte[] raw, int rawBytes) {
         int slot = (int) (Thread.currentThread().threadId() % IDLE.length());
         ZstdDecompressCtx idle = IDLE.getAndSet(slot, null);
         ZstdDecompressCtx zstd = idle != null ? idle : new ZstdDecompressCtx();
         try {
-            int length = zstd.decompressByteArray(raw, 0, rawBytes, frame, 0, frame.length);
+            int length = zstd.decompressByteArray(raw, 0, rawBytes, frame, 0, frameBytes);
             Sections.require(length == rawBytes, "a frame of the recorded length");
-            return raw;
+
         } finally {
             if (!IDLE.compareAndSet(slot, null, zstd)) {
                 zstd.close();

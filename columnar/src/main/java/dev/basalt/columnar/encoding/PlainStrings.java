@@ -29,7 +29,10 @@ final class PlainStrings implements StringValues {
     private final int prefixBytes;
     private final int suffixBytes;
 
-    PlainStrings(Sections in, int rows) {
+    private final PageCheck pages;
+
+    PlainStrings(Sections in, int rows, PageCheck pages) {
+        this.pages = pages;
         prefixStarts = in.next((Vectors.count(rows) + 1L) * Integer.BYTES);
         offsets = new Offsets(in, rows);
         bytes = in.rest();
@@ -76,6 +79,11 @@ final class PlainStrings implements StringValues {
     @Override
     public void evict() {}
 
+    @Override
+    public int bulkBytes() {
+        return suffixBytes + Long.BYTES;
+    }
+
     int storedBytes() {
         return prefixBytes + suffixBytes;
     }
@@ -110,7 +118,7 @@ final class PlainStrings implements StringValues {
         private void enter(int next) {
             if (next != vector) {
                 long span = prefixStarts.get(MappedFile.LONG, (long) next * Integer.BYTES);
-                prefixStart = Span.start(span);
+                prefixStart = Objects.checkFromToIndex(Span.start(span), Span.end(span), prefixBytes);
                 prefixLength = Objects.checkIndex(Span.end(span) - prefixStart, SharedPrefix.MAX_BYTES + 1);
                 vector = next;
             }
@@ -125,12 +133,13 @@ final class PlainStrings implements StringValues {
             }
             if (length > shared) {
                 long start = (long) suffixStart + from + shared - prefixLength;
+                check(pages, (int) start - prefixBytes, length - shared);
                 MemorySegment.copy(bytes, ValueLayout.JAVA_BYTE, start, target, targetOffset + shared, length - shared);
             }
         }
 
         @Override
-        int compare(int row, byte[] other, int offset, int length) {
+        public int compare(int row, byte[] other, int offset, int length) {
             enter(Vectors.of(row));
             int order = comparePrefix(other, offset, length);
             return order != 0 ? order : compareSuffix(row, other, offset + prefixLength, length - prefixLength);
@@ -145,6 +154,7 @@ final class PlainStrings implements StringValues {
         private int compareSuffix(int row, byte[] other, int offset, int length) {
             long span = offsets.span(row, suffixBytes);
             int own = Span.end(span) - Span.start(span);
+            check(pages, Span.start(span), Math.min(own, length));
             int order = compareBytes(prefixBytes + Span.start(span), other, offset, Math.min(own, length));
             return order != 0 ? order : Integer.compare(own, length);
         }

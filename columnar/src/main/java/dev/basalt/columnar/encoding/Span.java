@@ -4,6 +4,8 @@ import java.util.function.IntUnaryOperator;
 
 /** The numbers from a start up to an end, packed in one long so that searches allocate nothing. */
 public final class Span {
+    private static final int FIRST_STEP = 8;
+
     private Span() {}
 
     public static long of(int start, int end) {
@@ -45,6 +47,26 @@ public final class Span {
             }
         }
         return of(low, low);
+    }
+
+    /** As {@link #search} for distinct values, working outwards from a guess: a good one reads few cache lines. */
+    public static long searchFrom(int guess, long within, IntUnaryOperator order) {
+        int low = start(within);
+        int high = end(within);
+        // Once the answer has been overshot, the next probe falls outside what is left.
+        for (int probe = guess, step = FIRST_STEP; probe >= low && probe < high; step *= 2) {
+            int sign = order.applyAsInt(probe);
+            if (sign == 0) {
+                return of(probe, probe + 1);
+            } else if (sign < 0) {
+                low = probe + 1;
+                probe += step;
+            } else {
+                high = probe;
+                probe -= step;
+            }
+        }
+        return search(of(low, high), true, order);
     }
 
     private static int firstAtLeast(int sign, int from, int to, IntUnaryOperator order) {

@@ -43,7 +43,7 @@ public final class StringDictionary implements StringValues, Dictionary {
 
     static StringDictionary read(Sections in, int rows, Cache cache) {
         int size = in.number(1, rows);
-        PlainStrings entries = new PlainStrings(new Sections(in.sized()), size);
+        PlainStrings entries = new PlainStrings(new Sections(in.sized()), size, PageCheck.NONE);
         return new StringDictionary(entries, size, LongEncodings.read(in.rest(), rows, 1), rows, cache);
     }
 
@@ -125,6 +125,11 @@ public final class StringDictionary implements StringValues, Dictionary {
     }
 
     @Override
+    public int bulkBytes() {
+        return 0;
+    }
+
+    @Override
     public StringReader reader() {
         return new Reader();
     }
@@ -152,7 +157,7 @@ public final class StringDictionary implements StringValues, Dictionary {
         }
 
         @Override
-        int compare(int row, byte[] other, int offset, int length) {
+        public int compare(int row, byte[] other, int offset, int length) {
             return entry.compare(code(row), other, offset, length);
         }
 

@@ -1,5 +1,6 @@
 package dev.basalt.columnar.encoding;
 
+import dev.basalt.columnar.encoding.ZstdStrings.Effort;
 import dev.basalt.scan.ByteStrings;
 import java.util.BitSet;
 
@@ -13,6 +14,9 @@ final class StringEncodings {
     private static final double ZSTD_SHARE_OF_PLAIN = 0.8;
     /** A dictionary also speeds up filters and grouping, so it is given up only for a large saving. */
     private static final double ZSTD_SHARE_OF_DICTIONARY = 0.4;
+
+    /** Dense frames make a get several times slower, so they must be clearly smaller than light ones. */
+    private static final double DENSE_SHARE_OF_LIGHT = 0.8;
 
     private StringEncodings() {}
 
@@ -28,8 +32,11 @@ final class StringEncodings {
             return best;
         }
         double share = best[0] == Encoding.PLAIN.tag() ? ZSTD_SHARE_OF_PLAIN : ZSTD_SHARE_OF_DICTIONARY;
-        return ZstdStrings.estimateBytes(values) < share * best.length
-                ? LongEncodings.smaller(best, ZstdStrings.encode(values), share)
+        long light = ZstdStrings.estimateBytes(values, Effort.LIGHT);
+        long dense = ZstdStrings.estimateBytes(values, Effort.DENSE);
+        Effort effort = dense < DENSE_SHARE_OF_LIGHT * light ? Effort.DENSE : Effort.LIGHT;
+        return (effort == Effort.DENSE ? dense : light) < share * best.length
+                ? LongEncodings.smaller(best, ZstdStrings.encode(values, effort), share)
                 : best;
     }
 }

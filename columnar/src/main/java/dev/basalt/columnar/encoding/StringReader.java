@@ -5,7 +5,19 @@ import dev.basalt.scan.ByteStrings;
 
 /** Stands on one row of some {@link StringValues} at a time, for one thread. */
 public abstract class StringReader {
+    /** A reader that has had to check pages this often is a scan, which gains from read-ahead. */
+    private static final int CHECKS_WITHOUT_READ_AHEAD = 12;
+
+    private int checks;
+
     StringReader() {}
+
+    /** Call this before reading any of the bulk. */
+    final void check(PageCheck pages, int from, int length) {
+        if (pages.check(from, length, checks < CHECKS_WITHOUT_READ_AHEAD)) {
+            checks++;
+        }
+    }
 
     /** Moves to a row, and returns the length of its string. Nothing is decompressed yet. */
     public abstract int seek(int row);
@@ -14,7 +26,7 @@ public abstract class StringReader {
     public abstract void copy(int from, byte[] target, int targetOffset, int length);
 
     /** Moves to a row, and compares its string with the given one. */
-    abstract int compare(int row, byte[] other, int offset, int length);
+    public abstract int compare(int row, byte[] other, int offset, int length);
 
     /** As {@link Span#search}, for the rows that hold a string among some whose strings ascend. */
     public long find(byte[] value, int offset, int length, long within, boolean distinct) {

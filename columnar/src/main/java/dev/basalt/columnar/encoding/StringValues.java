@@ -13,13 +13,15 @@ public sealed interface StringValues permits PlainStrings, StringDictionary, Zst
     /** No sequence's strings add up to more, so this bounds what malformed lengths can make a reader allocate. */
     int MAX_BYTES = 32 << 20;
 
-    static StringValues read(MemorySegment bytes, int rows, Cache cache) {
+    static StringValues read(MemorySegment bytes, int rows, Cache cache, PageCheck pages) {
         Sections in = new Sections(bytes);
         return switch (in.encoding()) {
-            case CONSTANT -> new StringDictionary(new PlainStrings(in, 1), 1, new ConstantLongs(0, rows), rows, cache);
+            case CONSTANT ->
+                new StringDictionary(
+                        new PlainStrings(in, 1, PageCheck.NONE), 1, new ConstantLongs(0, rows), rows, cache);
             case DICTIONARY -> StringDictionary.read(in, rows, cache);
-            case PLAIN -> new PlainStrings(in, rows);
-            case ZSTD_FRAMES -> new ZstdStrings(in, rows, cache);
+            case PLAIN -> new PlainStrings(in, rows, pages);
+            case ZSTD_FRAMES -> new ZstdStrings(in, rows, cache, pages);
             case FRAME_OF_REFERENCE, RUN_ENDS -> throw new IllegalArgumentException("expected an encoding of strings");
         };
     }
@@ -32,6 +34,15 @@ public sealed interface StringValues permits PlainStrings, StringDictionary, Zst
     static byte[] encode(ByteStrings values, BitSet nulls, boolean searched) {
         return StringEncodings.best(values, nulls, searched);
     }
+
+    /** The {@link #bulkBytes()} of what {@link #encode} gave. */
+    static int bulkBytes(byte[] encoded, int rows) {
+        return read(MemorySegment.ofArray(encoded), rows, new Cache(0), PageCheck.NONE)
+                .bulkBytes();
+    }
+
+    /** How many bytes at the end hold nothing but strings. They are read only through the {@link PageCheck}. */
+    int bulkBytes();
 
     /** A reader for one thread. It costs one small object. */
     StringReader reader();

@@ -10,47 +10,72 @@ import java.lang.foreign.ValueLayout;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Long strings, laid end to end and compressed in small frames. Frame {@code k} holds the whole of every string that
  * starts in the {@code k}th stretch of {@code 2^shift} bytes, so a string's offset names its frame with no search.
  *
  * <pre>
- * tag:1  shift:4  totalBytes:4  {@link Offsets}  for each frame and once more (rawStart:4  storedStart:4)  frames
+ * tag:1  shift:4  dense:4  totalBytes:4  {@link Offsets}  for each frame and once more (rawStart:4  storedStart:4)  frames
  * </pre>
  */
 final class ZstdStrings implements StringValues {
-    private static final int FRAME_SHIFT = 11;
+
     private static final int MIN_SHIFT = 10;
     private static final int MAX_SHIFT = 20;
-    private static final int LEVEL = 3;
+
     private static final int SAMPLE_FRAMES = 16;
     /** A reader that opens more frames than this is passing through, and would only push others out of the cache. */
     private static final int CACHED_FRAMES_PER_READER = 4;
 
+    /** How hard the frames are compressed, which decides whether they are worth caching. */
+    enum Effort {
+        /** Matches alone. Opening such a frame costs about what finding it in the cache would. */
+        LIGHT(-1, 10),
+        /** Entropy coding too, whose tables take microseconds to build and need a larger frame to pay. */
+        DENSE(3, 11);
+
+        private final int level;
+        private final int shift;
+
+        Effort(int level, int shift) {
+            this.level = level;
+            this.shift = shift;
+        }
+    }
+
+    private final PageCheck pages;
     private final int shift;
     private final int totalBytes;
     private final Offsets offsets;
     private final MemorySegment starts;
     private final MemorySegment frames;
-    private final Cache.Slots<byte[]> cached;
+    /** Null for light frames. */
+    private final Cache.@Nullable Slots<byte[]> cached;
 
-    ZstdStrings(Sections in, int rows, Cache cache) {
+    ZstdStrings(Sections in, int rows, Cache cache, PageCheck pages) {
+        this.pages = pages;
         shift = in.number(MIN_SHIFT, MAX_SHIFT);
+        boolean dense = in.number(0, 1) == 1;
         totalBytes = in.number(0, MAX_BYTES);
         offsets = new Offsets(in, rows);
         int frameCount = (totalBytes >> shift) + 1;
         starts = in.next((frameCount + 1L) * Long.BYTES);
         frames = in.rest();
-        cached = cache.slots(frameCount);
+        cached = dense ? cache.slots(frameCount) : null;
     }
 
-    static byte[] encode(ByteStrings values) {
-        int[] rawStarts = frameStarts(values);
-        ByteWriter out = Encoding.ZSTD_FRAMES.begin().fixedInt(FRAME_SHIFT).fixedInt(values.offset(values.count()));
+    static byte[] encode(ByteStrings values, Effort effort) {
+        int[] rawStarts = frameStarts(values, effort.shift);
+        ByteWriter out = Encoding.ZSTD_FRAMES
+                .begin()
+                .fixedInt(effort.shift)
+                .fixedInt(effort == Effort.DENSE ? 1 : 0)
+                .fixedInt(values.offset(values.count()));
         Offsets.write(IntStream.range(0, values.count()).map(values::length).toArray(), out);
         ByteWriter frames = new ByteWriter();
-        try (ZstdCompressCtx zstd = compressor()) {
+        try (ZstdCompressCtx zstd = compressor(effort)) {
             for (int frame = 0; frame < rawStarts.length; frame++) {
                 out.fixedInt(rawStarts[frame]).fixedInt(frames.length());
                 if (frame + 1 < rawStarts.length && rawStarts[frame] < rawStarts[frame + 1]) {
@@ -63,11 +88,11 @@ final class ZstdStrings implements StringValues {
     }
 
     /** About what {@link #encode} would give, from a few frames spread evenly over the bytes. */
-    static long estimateBytes(ByteStrings values) {
-        int[] rawStarts = frameStarts(values);
+    static long estimateBytes(ByteStrings values, Effort effort) {
+        int[] rawStarts = frameStarts(values, effort.shift);
         int total = values.offset(values.count());
         double share = 0;
-        try (ZstdCompressCtx zstd = compressor()) {
+        try (ZstdCompressCtx zstd = compressor(effort)) {
             for (int sample = 0; sample < SAMPLE_FRAMES; sample++) {
                 int at = (int) ((long) total * sample / SAMPLE_FRAMES);
                 int frame =
@@ -80,14 +105,14 @@ final class ZstdStrings implements StringValues {
         return (long) (total * share / SAMPLE_FRAMES);
     }
 
-    private static ZstdCompressCtx compressor() {
-        return new ZstdCompressCtx().setLevel(LEVEL);
+    private static ZstdCompressCtx compressor(Effort effort) {
+        return new ZstdCompressCtx().setLevel(effort.level);
     }
 
-    private static int[] frameStarts(ByteStrings values) {
-        int[] starts = new int[(values.offset(values.count()) >> FRAME_SHIFT) + 2];
+    private static int[] frameStarts(ByteStrings values, int shift) {
+        int[] starts = new int[(values.offset(values.count()) >> shift) + 2];
         for (int frame = 0, row = 0; frame < starts.length; frame++) {
-            while (row < values.count() && values.offset(row) < frame << FRAME_SHIFT) {
+            while (row < values.count() && values.offset(row) < frame << shift) {
                 row++;
             }
             starts[frame] = values.offset(row);
@@ -101,8 +126,15 @@ final class ZstdStrings implements StringValues {
     }
 
     @Override
+    public int bulkBytes() {
+        return (int) frames.byteSize();
+    }
+
+    @Override
     public void evict() {
-        cached.clear();
+        if (cached != null) {
+            cached.clear();
+        }
     }
 
     private int rawStart(int frame) {
@@ -113,16 +145,12 @@ final class ZstdStrings implements StringValues {
         return starts.get(MappedFile.INT, (long) frame * Long.BYTES + Integer.BYTES);
     }
 
-    private byte[] decompress(int frame) {
-        int rawStart = Objects.checkFromToIndex(rawStart(frame), rawStart(frame + 1), totalBytes);
-        int storedStart = storedStart(frame);
-        byte[] stored = frames.asSlice(storedStart, (long) storedStart(frame + 1) - storedStart)
-                .toArray(ValueLayout.JAVA_BYTE);
-        return Decompressors.decompress(stored, rawStart(frame + 1) - rawStart);
-    }
-
     private final class Reader extends StringReader {
         private static final byte[] NO_FRAME = {};
+
+        // Reused from frame to frame.
+        private byte[] stored = NO_FRAME;
+        private byte[] raw = NO_FRAME;
 
         private byte[] frameBytes = NO_FRAME;
         private int frame = -1;
@@ -141,11 +169,14 @@ final class ZstdStrings implements StringValues {
         private int open() {
             int wanted = start >> shift;
             if (wanted != frame) {
-                byte[] bytes = cached.get(wanted);
+                // Forgotten first, since a failure may leave the buffer half overwritten.
+                frame = -1;
+                byte[] bytes = cached == null ? null : cached.get(wanted);
                 if (bytes == null) {
                     bytes = decompress(wanted);
-                    if (framesOpened++ < CACHED_FRAMES_PER_READER) {
+                    if (cached != null && framesOpened++ < CACHED_FRAMES_PER_READER) {
                         cached.put(wanted, bytes, bytes.length);
+                        raw = NO_FRAME;
                     }
                 }
                 frameStart = rawStart(wanted);
@@ -153,6 +184,19 @@ final class ZstdStrings implements StringValues {
                 frame = wanted;
             }
             return start - frameStart;
+        }
+
+        private byte[] decompress(int number) {
+            int rawBytes =
+                    rawStart(number + 1) - Objects.checkFromToIndex(rawStart(number), rawStart(number + 1), totalBytes);
+            int storedStart = Objects.checkFromToIndex(storedStart(number), storedStart(number + 1), bulkBytes());
+            int storedBytes = storedStart(number + 1) - storedStart;
+            check(pages, storedStart, storedBytes);
+            stored = stored.length < storedBytes ? new byte[storedBytes] : stored;
+            raw = raw.length < rawBytes ? new byte[rawBytes] : raw;
+            MemorySegment.copy(frames, ValueLayout.JAVA_BYTE, storedStart, stored, 0, storedBytes);
+            Decompressors.decompress(stored, storedBytes, raw, rawBytes);
+            return raw;
         }
 
         @Override
@@ -164,7 +208,7 @@ final class ZstdStrings implements StringValues {
         }
 
         @Override
-        int compare(int row, byte[] other, int offset, int length) {
+        public int compare(int row, byte[] other, int offset, int length) {
             int own = seek(row);
             int at = own == 0 ? 0 : open();
             return Arrays.compareUnsigned(frameBytes, at, at + own, other, offset, offset + length);

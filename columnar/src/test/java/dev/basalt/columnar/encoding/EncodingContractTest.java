@@ -53,7 +53,8 @@ class EncodingContractTest {
         return List.of(
                 new Codec<>("plain", values -> PlainStrings.encode(values, new BitSet())),
                 new Codec<>("dictionary or constant", values -> StringDictionary.encode(values, new BitSet())),
-                new Codec<>("zstd frames", ZstdStrings::encode),
+                new Codec<>("light frames", values -> ZstdStrings.encode(values, ZstdStrings.Effort.LIGHT)),
+                new Codec<>("dense frames", values -> ZstdStrings.encode(values, ZstdStrings.Effort.DENSE)),
                 new Codec<>("best", values -> StringValues.encode(values, new BitSet(), false)));
     }
 
@@ -168,7 +169,7 @@ class EncodingContractTest {
                 continue;
             }
             encoded++;
-            StringReader reader = StringValues.read(place(bytes), values.size(), new Cache(20_000))
+            StringReader reader = StringValues.read(place(bytes), values.size(), new Cache(20_000), PageCheck.NONE)
                     .reader();
             for (int i = 0; i < values.size() + 100; i++) {
                 int row = i < values.size() ? i : random.nextInt(values.size());
