@@ -55,10 +55,9 @@ public sealed class RecordReader<R> extends TableHandle permits RecordTable {
     }
 
     private @Nullable R get(ReadPoint point, TableState state, Object[] key) {
-        Lookup lookup = new Lookup(state.format().current().wholeKey(key));
-        return point.get(state, lookup)
-                ? decode(state.format(), lookup.key(), lookup.key().length, lookup.value(), lookup.valueLength())
-                : null;
+        RowFormat format = state.format();
+        Lookup lookup = new Lookup(format.current().wholeKey(key), format.current());
+        return point.get(state, lookup) ? mapping(format).read(lookup.cells(format)) : null;
     }
 
     /** When the row will expire; empty if it never will, or is absent. */

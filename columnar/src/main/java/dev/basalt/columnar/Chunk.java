@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.basalt.columnar.encoding.Dictionary;
 import dev.basalt.columnar.encoding.LongValues;
+import dev.basalt.columnar.encoding.PackedLongs;
 import dev.basalt.columnar.encoding.PageCheck;
 import dev.basalt.columnar.encoding.StringReader;
 import dev.basalt.columnar.encoding.StringValues;
@@ -34,6 +35,7 @@ final class Chunk {
     private final int zonesOffset;
     private final @Nullable LongValues longs;
     private final @Nullable StringValues strings;
+    private final @Nullable PackedLongs packed;
 
     Chunk(MemorySegment bytes, Zone zone, boolean isLong, Cache cache, PageCheck pages) {
         this.bytes = bytes;
@@ -44,6 +46,7 @@ final class Chunk {
             zonesOffset = 0;
             longs = null;
             strings = null;
+            packed = null;
             return;
         }
         prefixOffset = 1 + (nulls == 0 ? 0 : bitmapBytes(rows));
@@ -51,6 +54,8 @@ final class Chunk {
         MemorySegment values = bytes.asSlice(zonesOffset + (long) ZONE_BYTES * Vectors.count(rows));
         longs = isLong ? LongValues.read(values, rows) : null;
         strings = isLong ? null : StringValues.read(values, rows, cache, pages);
+        Dictionary dictionary = dictionary();
+        packed = (dictionary == null ? longs : dictionary.codes()) instanceof PackedLongs bits ? bits : null;
     }
 
     static int bitmapBytes(int rows) {
@@ -66,6 +71,12 @@ final class Chunk {
     /** For a chunk that holds byte strings, and not only nulls. */
     StringValues strings() {
         return requireNonNull(strings);
+    }
+
+    /** Its longs or its dictionary's codes, if they are bit-packed. */
+    @Nullable
+    PackedLongs packed() {
+        return packed;
     }
 
     int bulkBytes() {

@@ -2,6 +2,7 @@ package dev.basalt.columnar;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.basalt.columnar.encoding.PackedLongs;
 import dev.basalt.columnar.encoding.PageCheck;
 import dev.basalt.core.Cache;
 import dev.basalt.core.io.ByteReader;
@@ -9,6 +10,7 @@ import dev.basalt.core.io.MappedFile;
 import dev.basalt.model.Column;
 import dev.basalt.model.CorruptionException;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 final class Stripe {
     /** Run ends are stored in 16 bits. */
     static final int MAX_ROWS = 1 << 16;
+
+    /** The cells of a narrower row are decoded soon enough after one another for their cache misses to overlap. */
+    private static final int MIN_COLUMNS_TO_FETCH = 24;
 
     private final MappedFile file;
     private final Cache cache;
@@ -69,6 +74,31 @@ final class Stripe {
         // Of two threads that race, both keep the first one's chunk, so that evict() finds all that is cached.
         chunks.compareAndSet(column, null, open(column, cache, false));
         return requireNonNull(chunks.get(column));
+    }
+
+    /**
+     * Starts a wide row's packed cells on their way from memory. Each lies in a page of its own, and the last loop here is
+     * short enough for the processor to wait for many at once, which the loop that decodes them is not.
+     */
+    void fetch(int row) {
+        int[] wanted = columns.valueColumns();
+        if (wanted.length < MIN_COLUMNS_TO_FETCH) {
+            return;
+        }
+        MemorySegment bytes = file.segment();
+        long[] offsets = new long[wanted.length];
+        for (int i = 0; i < wanted.length; i++) {
+            PackedLongs packed = chunk(wanted[i]).packed();
+            offsets[i] = packed == null ? 0 : packed.addressOf(row) - bytes.address();
+        }
+        long sum = 0;
+        for (long offset : offsets) {
+            sum += bytes.get(ValueLayout.JAVA_BYTE, offset);
+        }
+        // Never true. It keeps the compiler from dropping the reads.
+        if (sum == Long.MIN_VALUE) {
+            throw new AssertionError();
+        }
     }
 
     private Chunk open(int column, Cache cache, boolean checkAll) {

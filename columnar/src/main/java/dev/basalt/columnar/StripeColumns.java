@@ -10,6 +10,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The columns that each stripe of a file has, by number: the schema's in order, then expiry, which is null for a row that
@@ -23,6 +24,9 @@ final class StripeColumns {
     private final int[] keyColumns;
     private final int[] valueColumns;
     private final BitSet inKey = new BitSet();
+
+    /** The last codec found equal to the file's. It is immutable, so threads may race to set it. */
+    private @Nullable RowCodec twin;
 
     StripeColumns(RowCodec codec) {
         Schema schema = codec.schema();
@@ -39,6 +43,20 @@ final class StripeColumns {
 
     RowCodec codec() {
         return codec;
+    }
+
+    /** Whether the file's cells are another codec's as they stand. */
+    @SuppressWarnings("ReferenceEquality") // Comparing schemas at every get would cost more than it saves.
+    boolean areThoseOf(@Nullable RowCodec other) {
+        if (other == null || other.version() != codec.version()) {
+            return false;
+        }
+        if (other == twin) {
+            return true;
+        }
+        boolean same = other.schema().equals(codec.schema());
+        twin = same ? other : null;
+        return same;
     }
 
     int count() {

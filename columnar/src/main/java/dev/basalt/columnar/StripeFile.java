@@ -120,8 +120,12 @@ public final class StripeFile implements SortedFile {
             if (row < 0) {
                 return false;
             }
-            int length = rows.seekValue(row);
-            rows.copyValue(0, lookup.found(length, rows.expiresAt(row)), 0, length);
+            if (columns.areThoseOf(lookup.codec())) {
+                lookup.foundCells(rows.foundRow(row), rows.expiresAt(row));
+            } else {
+                int length = rows.seekValue(row);
+                rows.copyValue(0, lookup.found(length, rows.expiresAt(row)), 0, length);
+            }
             return true;
         } catch (RuntimeException e) {
             throw stripes[stripe].malformed(e);

@@ -39,7 +39,7 @@ final class StripeRows {
         codec = columns.codec();
         cells = codec.newCells();
         readers = new StringReader[columns.count()];
-        value = new ByteWriter(codec.isRaw() ? 0 : 128);
+        value = new ByteWriter(0);
     }
 
     Stripe stripe() {
@@ -109,6 +109,13 @@ final class StripeRows {
             readCells(row, columns.keyColumns());
             codec.writeKey(cells, out);
         }
+    }
+
+    /** All the cells of the row that {@link #search} has just found. */
+    Cells foundRow(int row) {
+        stripe.fetch(row);
+        readCells(row, columns.valueColumns());
+        return cells;
     }
 
     /** Makes a row's value the one that {@link #copyValue} reads, and returns its length. */

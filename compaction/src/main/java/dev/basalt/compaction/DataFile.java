@@ -1,6 +1,7 @@
 package dev.basalt.compaction;
 
 import dev.basalt.columnar.StripeFile;
+import dev.basalt.core.Cache;
 import dev.basalt.core.FileCursor;
 import dev.basalt.core.RefCount;
 import dev.basalt.core.SortedFile;
@@ -48,7 +49,10 @@ public final class DataFile {
 
     /** Walks forwards for a rewrite, which must not copy damage under a fresh checksum. */
     FileCursor checkedCursor(KeyRange range) {
-        return contents instanceof SSTable table ? table.checkedCursor(range) : contents.cursor(range, false);
+        return contents instanceof SSTable table
+                ? table.checkedCursor(range)
+                // Opened again, stripes have checked nothing yet, and leave the cache alone.
+                : StripeFile.open(mapping, new Cache(0)).cursor(range, false);
     }
 
     /** Whether these are stripes that can be scanned as they lie: not so once a column is widened to another form. */

@@ -21,7 +21,7 @@ public final class Planner {
 
     private static final int TIER_RUNS = 4;
     /** A base file is rewritten, whatever it costs, when the changes above it reach this share of it. */
-    private static final double SETTLES_AT = 0.5;
+    private static final double SETTLES_AT = 0.75;
     /** Within the budget, stripes are rewritten at this share, since rows above them slow every column scan. */
     private static final double STRIPES_SETTLE_AT = 0.1;
     /** Within the budget, any base file is rewritten at this share once its range is quiet. */
@@ -58,7 +58,7 @@ public final class Planner {
                         ? mergeTier(tree).or(() -> mergeSmallest(tree))
                         : Optional.empty())
                 .or(() -> settleOverloaded(table, nowMillis))
-                .or(() -> mergeTier(tree))
+                .or(() -> mergeTier(tree).filter(merge -> !wouldSoonSettle(merge, tree)))
                 .or(() -> reclaim(table, nowMillis))
                 .or(() -> joinSmallFiles(table, nowMillis))
                 .or(() -> cool(table, nowMillis))
@@ -134,6 +134,11 @@ public final class Planner {
         return Optional.empty();
     }
 
+    /** Runs that are over half of what makes the base settle would be rewritten again before their merge had paid. */
+    private static boolean wouldSoonSettle(Plan merge, Tree tree) {
+        return 2 * merge.inputBytes() > SETTLES_AT * tree.base().rowBytes();
+    }
+
     private static Optional<Plan> mergeSmallest(Tree tree) {
         return IntStream.rangeClosed(TIER_RUNS, tree.upper().size())
                 .<Plan>mapToObj(to -> new Plan.Merge(tree.upper().subList(to - TIER_RUNS, to)))
@@ -143,6 +148,9 @@ public final class Planner {
     private Optional<Plan> settleOverloaded(Table table, long nowMillis) {
         return survey(table.tree()).stream()
                 .filter(territory -> territory.pressure() >= SETTLES_AT)
+                // Otherwise a table not much larger than a memtable would be rewritten at every flush.
+                .filter(territory ->
+                        territory.above().size() >= TIER_RUNS || territory.own() == null || territory.hasDeletes())
                 .max(Comparator.comparingDouble(Territory::pressure))
                 .map(territory -> settle(List.of(territory), table, nowMillis));
     }

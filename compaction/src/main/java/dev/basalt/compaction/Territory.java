@@ -66,6 +66,11 @@ record Territory(KeyRange range, @Nullable Slice own, List<Slice> above) {
                 .sum();
     }
 
+    boolean hasDeletes() {
+        return tombstones() > 0
+                || above.stream().anyMatch(slice -> !slice.rangeDeletes().isEmpty());
+    }
+
     /** How large the changes above are beside the base file: by bytes, or by the rows they may replace or delete. */
     double pressure() {
         if (own == null) {

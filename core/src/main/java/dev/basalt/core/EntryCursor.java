@@ -67,8 +67,12 @@ public abstract class EntryCursor {
     }
 
     /** Stands on the entry that {@code other} stands on, for a cursor that passes on another's entries. */
+    @SuppressWarnings(
+            "ReferenceEquality") // Storing a reference costs a barrier of the collector's, and it rarely differs.
     protected final void mirror(EntryCursor other) {
-        key = other.key;
+        if (key != other.key) {
+            key = other.key;
+        }
         keyLength = other.keyLength;
         valueLength = other.valueLength;
         expiresAt = other.expiresAt;

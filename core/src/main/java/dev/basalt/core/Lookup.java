@@ -1,11 +1,21 @@
 package dev.basalt.core;
 
+import dev.basalt.core.row.Cells;
+import dev.basalt.core.row.RowCodec;
+import dev.basalt.core.row.RowFormat;
+import java.nio.ByteBuffer;
+import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
+
 /** One get on its way through the sources: the key, its hash once needed, and the answer. For one thread. */
 public final class Lookup {
     private static final byte[] NO_BUFFER = {};
 
     private final byte[] key;
     private long hash;
+    private @Nullable ByteBuffer filterSeeds;
+    private @Nullable RowCodec codec;
+    private @Nullable Cells cells;
     private byte[] value;
     private int valueLength = -1;
     private long expiresAt = Mutation.NEVER;
@@ -21,6 +31,12 @@ public final class Lookup {
         this.value = buffer;
     }
 
+    /** For a caller that wants cells of this codec. A source that holds them by column need not encode a value. */
+    public Lookup(byte[] key, RowCodec codec) {
+        this(key, NO_BUFFER);
+        this.codec = codec;
+    }
+
     public byte[] key() {
         return key;
     }
@@ -32,6 +48,14 @@ public final class Lookup {
         return hash;
     }
 
+    /** What Bloom filters derive from {@link #hash()}. It is the same for them all, so only the first pays for it. */
+    public ByteBuffer filterSeeds(LongFunction<ByteBuffer> derive) {
+        if (filterSeeds == null) {
+            filterSeeds = derive.apply(hash());
+        }
+        return filterSeeds;
+    }
+
     /** Called by the source that holds the value, which then copies it to the start of the returned array. */
     public byte[] found(int length, long expiresAt) {
         if (value.length < length) {
@@ -40,6 +64,27 @@ public final class Lookup {
         this.valueLength = length;
         this.expiresAt = expiresAt;
         return value;
+    }
+
+    /** The codec whose cells {@link #foundCells} takes, if any. */
+    public @Nullable RowCodec codec() {
+        return codec;
+    }
+
+    /** In place of {@link #found}. The cells are the lookup's from now on. */
+    public void foundCells(Cells row, long expiresAt) {
+        this.cells = row;
+        this.valueLength = 0;
+        this.expiresAt = expiresAt;
+    }
+
+    /** The row that was found, under the newest schema of {@code format}. */
+    public Cells cells(RowFormat format) {
+        if (cells == null) {
+            cells = format.current().newCells();
+            format.read(key, key.length, value, valueLength, cells);
+        }
+        return cells;
     }
 
     /** False until a source has found a value, expired or not; so also false for a deleted key. */

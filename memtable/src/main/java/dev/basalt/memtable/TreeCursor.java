@@ -29,6 +29,10 @@ final class TreeCursor extends EntryCursor {
 
     private int batchEnd;
     private int batchNext;
+    /** Keeps the compiler from dropping the reads that fetch values ahead. */
+    @SuppressWarnings("UnusedVariable")
+    private long touched;
+
     private boolean started;
     private long version;
     private long shape;
@@ -123,6 +127,11 @@ final class TreeCursor extends EntryCursor {
         for (int i = 0; i < end; i += 2) {
             batch[i + 1] = versions.shape(Leaf.version(batch[i]));
         }
+        long fetched = 0;
+        for (int i = 0; i < end; i += 2) {
+            fetched += versions.touchValue(Leaf.version(batch[i]), batch[i + 1]);
+        }
+        touched = fetched;
         batchNext = 0;
         batchEnd = end;
         return end > 0;

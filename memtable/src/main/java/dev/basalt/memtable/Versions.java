@@ -25,6 +25,8 @@ final class Versions {
     static final long NONE = 0;
     static final int HISTORY_BYTES = 24;
 
+    private static final int CACHE_LINE_BYTES = 64;
+
     private static final int DEPTH = -24;
     private static final int SKIP = -16;
     private static final int OLDER = -8;
@@ -130,6 +132,12 @@ final class Versions {
     void readValue(long version, long shape, int from, byte[] target, int targetOffset, int length) {
         Objects.checkFromIndexSize(from, length, valueLength(shape));
         memory.read(valueAddress(version, shape) + from, target, targetOffset, length);
+    }
+
+    /** Reads the middle and the end of the record's first few cache lines, so that they are on their way. */
+    long touchValue(long version, long shape) {
+        int last = Math.min(KEY + keyLength(shape) + valueLength(shape) - Long.BYTES, SHAPE + 2 * CACHE_LINE_BYTES);
+        return memory.getLong(version + (SHAPE + last) / 2) + memory.getLong(version + last);
     }
 
     void readKey(long version, byte[] target, int length) {

@@ -60,6 +60,11 @@ final class Block {
         require(prefixLength >= 0 && prefixLength <= Limits.KEY_BYTES && entriesAt < end, "a block is too short");
     }
 
+    /** In its segment. */
+    long offset() {
+        return slotsAt - HEADER_BYTES;
+    }
+
     static int slotBytes(int headBytes) {
         return headBytes + headBytes / 2;
     }

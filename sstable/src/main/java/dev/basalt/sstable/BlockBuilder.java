@@ -13,6 +13,9 @@ final class BlockBuilder {
     private static final VarHandle SHORT = MethodHandles.byteArrayViewVarHandle(short[].class, ByteOrder.LITTLE_ENDIAN);
     private static final VarHandle INT = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
 
+    /** Wastes at most a twentieth of a page. */
+    private static final int MAX_PADDING_BYTES = 200;
+
     private final int headBytes;
     /** Each key, followed by its payload. */
     private final ByteWriter pending = new ByteWriter();
@@ -21,6 +24,10 @@ final class BlockBuilder {
     private int[] keyLengths = new int[8];
     private byte[] flags = new byte[8];
     private int count;
+    // The prefix that the keys shared when last measured, and the size of the first {@code measured} entries under it.
+    private int measuredPrefix;
+    private int measured;
+    private int measuredBytes;
 
     BlockBuilder(int headBytes) {
         this.headBytes = headBytes;
@@ -48,12 +55,45 @@ final class BlockBuilder {
         return pending.length();
     }
 
+    /** The size that the block, which has at least one entry, would have with one more. */
+    int bytesWith(byte[] key, int keyLength, int payloadBytes) {
+        int prefixLength = Arrays.mismatch(pending.array(), 0, keyLengths[0], key, 0, keyLength);
+        return bytesUnder(prefixLength) + entryBytes(keyLength - prefixLength, payloadBytes);
+    }
+
+    private int bytesUnder(int prefixLength) {
+        if (prefixLength != measuredPrefix) {
+            measuredPrefix = prefixLength;
+            measured = 0;
+            measuredBytes = 0;
+        }
+        for (; measured < count; measured++) {
+            int payloadAt = starts[measured] + keyLengths[measured];
+            measuredBytes += entryBytes(keyLengths[measured] - prefixLength, end(measured) - payloadAt);
+        }
+        return Block.HEADER_BYTES + prefixLength + measuredBytes;
+    }
+
+    private int entryBytes(int suffixLength, int payloadBytes) {
+        int tagBytes = suffixLength < Block.LONG_SUFFIX ? 1 : 1 + Integer.BYTES;
+        return Block.slotBytes(headBytes) + tagBytes + Math.max(0, suffixLength - headBytes) + payloadBytes;
+    }
+
+    private int end(int entry) {
+        return entry + 1 < count ? starts[entry + 1] : pending.length();
+    }
+
     byte[] firstKey() {
         return Arrays.copyOf(pending.array(), keyLengths[0]);
     }
 
     /** Replaces what {@code out} holds with the block, which has at least one entry, and starts another. */
     void finishInto(ByteWriter out) {
+        finishInto(out, 0);
+    }
+
+    /** Likewise, but pads a block that falls just short of {@code roomBytes}. */
+    void finishInto(ByteWriter out, int roomBytes) {
         byte[] source = pending.array();
         int last = count - 1;
         int differsAt =
@@ -64,6 +104,10 @@ final class BlockBuilder {
         out.clear();
         int slot = out.fixedInt(count).fixedInt(prefixLength).extend(count * slotBytes);
         int entriesAt = out.raw(source, 0, prefixLength).length();
+        int padding = roomBytes - bytesUnder(prefixLength);
+        if (padding > 0 && padding <= MAX_PADDING_BYTES) {
+            out.raw(new byte[padding]);
+        }
         for (int i = 0; i <= last; i++, slot += slotBytes) {
             int suffixAt = starts[i] + prefixLength;
             int suffixLength = keyLengths[i] - prefixLength;
@@ -73,10 +117,11 @@ final class BlockBuilder {
                 out.fixedInt(suffixLength);
             }
             int tailAt = suffixAt + Math.min(suffixLength, headBytes);
-            out.raw(source, tailAt, (i < last ? starts[i + 1] : pending.length()) - tailAt);
+            out.raw(source, tailAt, end(i) - tailAt);
         }
         pending.clear();
         count = 0;
+        measuredPrefix = -1;
     }
 
     private void setSlot(byte[] block, int slot, long head, int start) {

@@ -11,6 +11,7 @@ final class DataBlocks {
     static final int MAX_ENTRIES = 128;
 
     private final MappedFile file;
+    private final Index index;
     /** Null in a file written without compression. */
     private final Cache.@Nullable Slots<Block> expanded;
     // Threads race on these bits. A lost update only has something checked twice.
@@ -18,7 +19,8 @@ final class DataBlocks {
     /** A bit for each stretch of the file that is too short for two large values to start in. */
     private final long[] checkedValues;
 
-    DataBlocks(MappedFile file, Footer footer, Cache cache) {
+    DataBlocks(MappedFile file, Footer footer, Index index, Cache cache) {
+        this.index = index;
         this.file = file;
         expanded = footer.compressed() ? cache.slots(footer.blockCount()) : null;
         checkedBlocks = bits(footer.blockCount());
@@ -29,12 +31,29 @@ final class DataBlocks {
         return new long[Math.toIntExact(highest / Long.SIZE + 1)];
     }
 
-    Block read(int number, Child child, Access access) {
+    Block read(int number, Access access) {
+        Shortcuts known = index.shortcuts();
+        if (known != null && expanded == null && access != Access.CHECKED && isSet(checkedBlocks, number)) {
+            long offset = known.offset(number);
+            if (offset != Shortcuts.UNKNOWN) {
+                return new Block(
+                        file.segment(), offset, known.length(number), known.count(number), Block.DATA_HEAD_BYTES);
+            }
+        }
+        return readStored(number, access);
+    }
+
+    private static boolean isSet(long[] bits, long bit) {
+        return (bits[(int) (bit >>> 6)] & (1L << bit)) != 0;
+    }
+
+    private Block readStored(int number, Access access) {
         Cache.Slots<Block> cached = access == Access.CHECKED ? null : expanded;
         Block block = cached == null ? null : cached.get(number);
         if (block != null) {
             return block;
         }
+        Child child = index.block(number);
         Extent extent = child.extent();
         check(checkedBlocks, number, extent, access, "a data block");
         if (expanded == null || !Compression.isCompressed(file, extent)) {
@@ -57,7 +76,7 @@ final class DataBlocks {
 
     private void check(long[] checked, long bit, Extent extent, Access access, String what) {
         int word = (int) (bit >>> 6);
-        if ((checked[word] & (1L << bit)) == 0 || access == Access.CHECKED) {
+        if (!isSet(checked, bit) || access == Access.CHECKED) {
             // Cleared first, so that damage found afresh is not served to later readers.
             checked[word] &= ~(1L << bit);
             extent.check(file, access == Access.POINT, what);

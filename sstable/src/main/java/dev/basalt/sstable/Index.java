@@ -2,6 +2,7 @@ package dev.basalt.sstable;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.basalt.core.Cache;
 import dev.basalt.core.io.MappedFile;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 final class Index {
     static final int BLOCKS_PER_PARTITION = 64;
 
+    /** So many searches without shortcuts, for each partition, repay making them, even if the cache keeps evicting them. */
+    private static final int SEARCHES_BEFORE_SHORTCUTS = 4;
+
     final int blockCount;
     private final int entryCount;
     private final MappedFile file;
@@ -25,7 +29,12 @@ final class Index {
     /** Those checked so far. A block's fields are final, so threads may race to fill a place. */
     private final @Nullable Block[] partitions;
 
-    Index(MappedFile file, Footer footer) {
+    private final Cache.Slots<Shortcuts> shortcuts;
+    /** A hint that threads race on: a lost update only delays the shortcuts. */
+    private int searches;
+
+    Index(MappedFile file, Footer footer, Cache cache) {
+        this.shortcuts = cache.slots(1);
         this.file = file;
         blockCount = footer.blockCount();
         entryCount = footer.entryCount();
@@ -57,7 +66,35 @@ final class Index {
     }
 
     int blockOf(int partition, byte[] key) {
-        return number(partition, partition(partition).floor(key));
+        Shortcuts known = shortcuts();
+        int block = known == null ? Shortcuts.UNKNOWN : known.blockOf(partition, key);
+        return block != Shortcuts.UNKNOWN ? block : searchStored(partition, key, known);
+    }
+
+    private int searchStored(int partition, byte[] key, @Nullable Shortcuts known) {
+        Block stored = partition(partition);
+        if (known != null && known.lacks(partition)) {
+            known.add(
+                    partition,
+                    stored,
+                    partition + 1 < partitions.length ? partitionSeparator(partition + 1) : new byte[0]);
+        } else if (known == null
+                && partitions.length > 1
+                && ++searches > SEARCHES_BEFORE_SHORTCUTS * partitions.length) {
+            searches = 0;
+            Shortcuts empty = new Shortcuts(partitions.length, blockCount);
+            shortcuts.put(0, empty, empty.heapBytes());
+        }
+        return number(partition, stored.floor(key));
+    }
+
+    @Nullable
+    Shortcuts shortcuts() {
+        return shortcuts.get(0);
+    }
+
+    void evict() {
+        shortcuts.clear();
     }
 
     /** The last block that can hold a key below {@code key}, or -1. */

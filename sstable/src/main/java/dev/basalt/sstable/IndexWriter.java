@@ -51,7 +51,7 @@ final class IndexWriter {
                 entryCount - hashCount,
                 partition.count(),
                 new ByteWriter(),
-                Index.hasFilters(blockCount) ? KeyFilter.build(hashes, hashCount) : new ByteWriter());
+                Index.hasFilters(blockCount) ? KeyFilters.build(hashes, hashCount) : new ByteWriter());
         partition.finishInto(closed.block());
         partitions.add(closed);
         heldBytes += (long) closed.block().length() + closed.filter().length();

@@ -17,18 +17,29 @@ import java.util.stream.IntStream;
 
 /** An open SSTable. Any thread may read it, for as long as its owner keeps the mapped file open. */
 public final class SSTable implements SortedFile {
+    /** From this credit on, keys are found so often that asking the filter first costs more than it saves. */
+    private static final int CREDIT_TO_SKIP_FILTER = 12;
+
+    private static final int MAX_CREDIT = 16;
+    /** A search in vain costs about as much as this many probes of the filter. */
+    private static final int COST_OF_MISS = 4;
+    /** One key in this many moves the credit, so that threads rarely write to one place. */
+    private static final int CREDIT_SAMPLING = 16;
+
     private final MappedFile file;
     private final Footer footer;
     private final Index index;
     private final DataBlocks blocks;
-    private final Cache.Slots<KeyFilter> filters;
+    private final KeyFilters filters;
+    /** A hint that threads race on: no answer depends on it. */
+    private int credit;
 
     private SSTable(MappedFile file, Footer footer, Cache cache) {
         this.file = file;
         this.footer = footer;
-        index = new Index(file, footer);
-        blocks = new DataBlocks(file, footer, cache);
-        filters = cache.slots(index.partitionCount());
+        index = new Index(file, footer, cache);
+        blocks = new DataBlocks(file, footer, index, cache);
+        filters = new KeyFilters(file, index);
     }
 
     /** Reads the footer and the root of the index. The caller still owns the file. */
@@ -38,12 +49,14 @@ public final class SSTable implements SortedFile {
 
     @Override
     public boolean find(Lookup lookup) {
-        return findEntry(lookup, Index.hasFilters(index.blockCount)) || isDeletedByRange(lookup.key());
-    }
-
-    /** As {@link #find}, but without asking the Bloom filter: quicker when the key is likely to be here. */
-    public boolean findWithoutFilter(Lookup lookup) {
-        return findEntry(lookup, false) || isDeletedByRange(lookup.key());
+        boolean found = findEntry(lookup, credit < CREDIT_TO_SKIP_FILTER);
+        if (lookup.hash() % CREDIT_SAMPLING == 0) {
+            int next = Math.clamp(found ? credit + 1L : (long) credit - COST_OF_MISS, 0, MAX_CREDIT);
+            if (next != credit) {
+                credit = next;
+            }
+        }
+        return found || isDeletedByRange(lookup.key());
     }
 
     private boolean isDeletedByRange(byte[] key) {
@@ -54,7 +67,7 @@ public final class SSTable implements SortedFile {
         try {
             int partition = index.partitionOf(lookup.key());
             return partition >= 0
-                    && (!filtered || filter(partition).mightContain(lookup.hash()))
+                    && (!filtered || filters.mightContain(partition, lookup))
                     && findInBlock(index.blockOf(partition, lookup.key()), lookup);
         } catch (RuntimeException e) {
             throw malformed(e);
@@ -62,7 +75,7 @@ public final class SSTable implements SortedFile {
     }
 
     private boolean findInBlock(int number, Lookup lookup) {
-        Block block = blocks.read(number, index.block(number), Access.POINT);
+        Block block = blocks.read(number, Access.POINT);
         int found = block.search(lookup.key());
         if (found < 0) {
             return false;
@@ -76,15 +89,6 @@ public final class SSTable implements SortedFile {
             blocks.copyValue(block, entry, 0, lookup.found(entry.valueLength, entry.expiresAt), 0, entry.valueLength);
         }
         return true;
-    }
-
-    private KeyFilter filter(int partition) {
-        KeyFilter filter = filters.get(partition);
-        if (filter != null) {
-            return filter;
-        }
-        Extent extent = index.filter(partition);
-        return filters.put(partition, KeyFilter.read(file, extent), extent.length());
     }
 
     @Override
@@ -114,9 +118,8 @@ public final class SSTable implements SortedFile {
             if (number < 0) {
                 return 0;
             }
-            Child child = index.block(number);
-            return child.firstPosition()
-                    + blocks.read(number, child, Access.POINT).countBelow(key);
+            return index.block(number).firstPosition()
+                    + blocks.read(number, Access.POINT).countBelow(key);
         });
     }
 
@@ -126,7 +129,7 @@ public final class SSTable implements SortedFile {
         return decoding(() -> {
             int number = index.blockAt(position);
             Child child = index.block(number);
-            return blocks.read(number, child, Access.POINT)
+            return blocks.read(number, Access.POINT)
                     .key(Objects.checkIndex(position - child.firstPosition(), child.count()));
         });
     }
@@ -155,7 +158,7 @@ public final class SSTable implements SortedFile {
     @Override
     public void verify() {
         try {
-            new Verifier(file, new Index(file, footer), blocks).verify();
+            new Verifier(file, new Index(file, footer, new Cache(0)), blocks).verify();
         } catch (RuntimeException e) {
             throw malformed(e);
         }
@@ -163,7 +166,8 @@ public final class SSTable implements SortedFile {
 
     @Override
     public void evict() {
-        filters.clear();
+
+        index.evict();
         blocks.evict();
     }
 

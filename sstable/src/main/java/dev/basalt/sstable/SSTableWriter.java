@@ -16,8 +16,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes one SSTable, from one thread. The caller creates the output, and closes it. */
 public final class SSTableWriter implements SortedFileWriter {
-    /** A block ends with the entry that brings its keys and payloads to this size. */
-    private static final int BLOCK_BYTES = 4 << 10;
+    /** A block that lies in one page costs a get one read of the disk, or one walk of the page table. */
+    private static final int PAGE_BYTES = 4 << 10;
+    /** With less than this left of a page, a block runs on to the end of the next. */
+    private static final int MIN_ROOM_BYTES = 2 << 10;
     /** Only blocks are compressed, so a compressed file keeps longer values in them. */
     private static final int COMPRESSED_INLINE_BYTES = 32 << 10;
 
@@ -60,16 +62,25 @@ public final class SSTableWriter implements SortedFileWriter {
         if (separator != null && Keys.compare(lastKey.array(), lastKey.length(), key, keyLength) >= 0) {
             throw new IllegalArgumentException("an SSTable's keys must ascend strictly");
         }
+        boolean large = entry.valueLength() > inlineBytes;
+        int payloadBytes = (entry.expiresAt() == Mutation.NEVER ? 0 : Long.BYTES)
+                + (large ? Extent.BYTES : Math.max(0, entry.valueLength()));
+        if (block.count() == DataBlocks.MAX_ENTRIES
+                || (block.count() > 0 && block.bytesWith(key, keyLength, payloadBytes) > roomBytes())) {
+            writeBlock();
+        }
         if (block.count() == 0) {
             separator = Arrays.copyOf(key, separator == null ? keyLength : distinguishingLength(key, keyLength));
         }
         lastKey.clear();
         lastKey.raw(key, 0, keyLength);
         index.addKey(key, keyLength);
-        addToBlock(entry);
-        if (block.pendingBytes() >= BLOCK_BYTES || block.count() == DataBlocks.MAX_ENTRIES) {
-            writeBlock();
-        }
+        addToBlock(entry, large);
+    }
+
+    private int roomBytes() {
+        int rest = PAGE_BYTES - (compress ? 0 : (int) (out.position() % PAGE_BYTES));
+        return rest < MIN_ROOM_BYTES ? rest + PAGE_BYTES : rest;
     }
 
     /** The length of the key's shortest prefix that sorts above the last key. */
@@ -77,14 +88,14 @@ public final class SSTableWriter implements SortedFileWriter {
         return Arrays.mismatch(lastKey.array(), 0, lastKey.length(), key, 0, keyLength) + 1;
     }
 
-    private void addToBlock(EntryCursor entry) {
+    private void addToBlock(EntryCursor entry, boolean large) {
         if (entry.isTombstone()) {
             block.add(entry.key(), entry.keyLength(), Entry.TOMBSTONE);
             return;
         }
         int length = entry.valueLength();
         boolean expires = entry.expiresAt() != Mutation.NEVER;
-        boolean large = length > inlineBytes;
+
         ByteWriter payload =
                 block.add(entry.key(), entry.keyLength(), (expires ? Entry.EXPIRES : 0) | (large ? Entry.LARGE : 0));
         if (expires) {
@@ -115,7 +126,7 @@ public final class SSTableWriter implements SortedFileWriter {
 
     private void writeBlock() {
         int count = block.count();
-        block.finishInto(encoded);
+        block.finishInto(encoded, compress || finished ? 0 : roomBytes());
         ByteWriter stored = compress ? Compression.shorter(encoded, scratch) : encoded;
         index.addBlock(requireNonNull(separator), Extent.append(out, stored), count);
     }

@@ -27,9 +27,11 @@ final class TableCursor extends FileCursor {
 
     private @Nullable Block block;
     private int blockNumber;
-    private long blockOffset;
+
     private int blocksSinceSeek;
+    /** Negative until it is asked for, which only masks do. */
     private int firstPosition;
+
     private int current;
     // The block's entries that are still to come.
     private int from;
@@ -76,7 +78,7 @@ final class TableCursor extends FileCursor {
             }
             return true;
         } catch (RuntimeException e) {
-            throw file.malformed(blockOffset, e);
+            throw malformed(e);
         }
     }
 
@@ -97,7 +99,7 @@ final class TableCursor extends FileCursor {
                 }
             }
         } catch (RuntimeException e) {
-            throw file.malformed(blockOffset, e);
+            throw malformed(e);
         }
         return next();
     }
@@ -120,10 +122,9 @@ final class TableCursor extends FileCursor {
         if (number < firstBlock || number > lastBlock) {
             return false;
         }
-        Child child = index.block(number);
-        blockOffset = child.extent().offset();
+
         blocksSinceSeek++;
-        Block entered = blocks.read(number, child, access());
+        Block entered = blocks.read(number, access());
         byte[] end = range.end();
         from = number == firstBlock ? entered.countBelow(range.start()) : 0;
         to = number == lastBlock && end != null ? entered.countBelow(end) : entered.count;
@@ -131,7 +132,7 @@ final class TableCursor extends FileCursor {
         entered.copyPrefix(key);
         block = entered;
         blockNumber = number;
-        firstPosition = child.firstPosition();
+        firstPosition = -1;
         return true;
     }
 
@@ -158,6 +159,14 @@ final class TableCursor extends FileCursor {
 
     @Override
     public int position() {
+        if (firstPosition < 0) {
+            firstPosition = index.block(blockNumber).firstPosition();
+        }
         return firstPosition + current;
+    }
+
+    /** Names the last block that could be entered. */
+    private RuntimeException malformed(RuntimeException cause) {
+        return file.malformed(block == null ? 0 : block.offset(), cause);
     }
 }

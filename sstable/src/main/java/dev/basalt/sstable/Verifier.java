@@ -1,6 +1,7 @@
 package dev.basalt.sstable;
 
 import dev.basalt.core.Keys;
+import dev.basalt.core.Lookup;
 import dev.basalt.core.io.MappedFile;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +11,7 @@ final class Verifier {
     private final MappedFile file;
     private final Index index;
     private final DataBlocks blocks;
+    private final KeyFilters filters;
     private final Entry entry = new Entry();
     private byte @Nullable [] previousKey;
 
@@ -17,26 +19,27 @@ final class Verifier {
         this.file = file;
         this.index = freshIndex;
         this.blocks = blocks;
+        this.filters = new KeyFilters(file, freshIndex);
     }
 
     void verify() {
-        KeyFilter filter = null;
+
         for (int number = 0; number < index.blockCount; number++) {
             if (number % Index.BLOCKS_PER_PARTITION == 0) {
                 int partition = number / Index.BLOCKS_PER_PARTITION;
-                filter = Index.hasFilters(index.blockCount) ? KeyFilter.read(file, index.filter(partition)) : null;
+
                 Block.require(
                         Arrays.equals(index.partitionSeparator(partition), index.separator(number)),
                         "the root and a partition disagree on a separator");
             }
-            verifyBlock(number, filter);
+            verifyBlock(number);
         }
     }
 
-    private void verifyBlock(int number, @Nullable KeyFilter filter) {
+    private void verifyBlock(int number) {
         Child child = index.block(number);
         long offset = child.extent().offset();
-        Block block = blocks.read(number, child, Access.CHECKED);
+        Block block = blocks.read(number, Access.CHECKED);
         byte[] separator = index.separator(number);
         expect(
                 index.blockOf(separator) == number
@@ -50,7 +53,7 @@ final class Verifier {
             expect(previousKey == null || Keys.compare(previousKey, key) < 0, offset, "keys are out of order");
             expect(block.search(key) == i, offset, "a search of this block misses a key");
             expect(
-                    filter == null || filter.mightContain(Keys.hash(key, key.length)),
+                    filters.mightContain(number / Index.BLOCKS_PER_PARTITION, new Lookup(key)),
                     offset,
                     "the Bloom filter lacks a key");
             if (entry.large != null) {

@@ -151,7 +151,7 @@ class DamageTest {
         byte[] sound = Tables.write(everyKind(), false);
         int wordCountAt;
         try (MappedFile file = Tables.map(sound)) {
-            wordCountAt = (int) new Index(file, file.readFooter(Footer::read))
+            wordCountAt = (int) new Index(file, file.readFooter(Footer::read), new Cache(0))
                             .filter(0)
                             .offset()
                     + 2;
@@ -175,15 +175,19 @@ class DamageTest {
         Entries entries = Tables.evenKeys(9 * Index.BLOCKS_PER_PARTITION, 1500);
         byte[] sound = Tables.write(entries, false);
         try (MappedFile file = Tables.map(sound)) {
-            Index index = new Index(file, file.readFooter(Footer::read));
+            Index index = new Index(file, file.readFooter(Footer::read), new Cache(0));
             for (int block : new int[] {0, 1, Index.BLOCKS_PER_PARTITION, index.blockCount - 1}) {
                 assertOnePartLost(
                         entries,
                         flipped(sound, (int) index.block(block).extent().offset() + 20, 1),
-                        3);
+                        index.block(block).count());
             }
             byte[] bytes = flipped(sound, (int) index.partition(1).entryAt(0), 1);
-            assertOnePartLost(entries, bytes, 3 * Index.BLOCKS_PER_PARTITION);
+            assertOnePartLost(
+                    entries,
+                    bytes,
+                    index.block(2 * Index.BLOCKS_PER_PARTITION).firstPosition()
+                            - index.block(Index.BLOCKS_PER_PARTITION).firstPosition());
         }
     }
 

@@ -24,12 +24,12 @@ final class Resealer {
         try (MappedFile file = Tables.map(sound)) {
             footerOffset = (int) file.footerOffset();
             Footer footer = file.readFooter(Footer::read);
-            Index index = new Index(file, footer);
-            DataBlocks blocks = new DataBlocks(file, footer, new Cache(0));
+            Index index = new Index(file, footer, new Cache(0));
+            DataBlocks blocks = new DataBlocks(file, footer, index, new Cache(0));
             List<Extent> parts = new ArrayList<>();
             Entry entry = new Entry();
             for (int number = 0; number < index.blockCount; number++) {
-                Block block = blocks.read(number, index.block(number), Access.CHECKED);
+                Block block = blocks.read(number, Access.CHECKED);
                 for (int i = 0; i < block.count; i++) {
                     entry.read(block, i);
                     if (entry.large != null && !footer.compressed()) {

@@ -8,6 +8,8 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import com.google.common.hash.BloomFilter;
+import com.google.common.hash.Funnels;
 import dev.basalt.core.Cache;
 import dev.basalt.core.EntryCursor;
 import dev.basalt.core.FileCursor;
@@ -20,9 +22,12 @@ import dev.basalt.core.io.LocalDirectory;
 import dev.basalt.core.io.MappedFile;
 import dev.basalt.core.testing.Entries;
 import dev.basalt.core.testing.SimulatedDirectory;
+import dev.basalt.model.CorruptionException;
 import dev.basalt.model.KeyRange;
 import dev.basalt.model.LimitException;
 import dev.basalt.model.Limits;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
@@ -62,27 +67,86 @@ class SSTableTest {
     }
 
     @Test
-    void theFilterPassesAboutOneAbsentKeyInEightyAtTenBitsAKey() {
+    void theFilterAnswersAsGuavaDoesAndPassesAboutOneAbsentKeyInNinetyAtTwelveBitsAKey() throws IOException {
         int count = 50_000;
         try (MappedFile file = Tables.map(Tables.write(Tables.evenKeys(count, 20), false))) {
-            Index index = new Index(file, file.readFooter(Footer::read));
-            List<Extent> extents = IntStream.range(0, index.partitionCount())
-                    .mapToObj(index::filter)
-                    .toList();
-            List<KeyFilter> filters =
-                    extents.stream().map(extent -> KeyFilter.read(file, extent)).toList();
-            long passed = IntStream.range(0, count)
-                    .mapToObj(i -> new Lookup(key(2 * i + 1)))
-                    .filter(absent ->
-                            filters.get(index.partitionOf(absent.key())).mightContain(absent.hash()))
-                    .count();
-            assertEquals(0.012, passed / (double) count, 0.002);
-            assertEquals(10, 8.0 * extents.stream().mapToInt(Extent::length).sum() / count, 0.1);
+            Index index = indexOf(file);
+            List<BloomFilter<Long>> readBack = new ArrayList<>();
+            long bits = 0;
+            for (int partition = 0; partition < index.partitionCount(); partition++) {
+                Extent extent = index.filter(partition);
+                bits += 8L * extent.length();
+                readBack.add(BloomFilter.readFrom(
+                        new ByteArrayInputStream(file.copy(extent.offset(), extent.length())), Funnels.longFunnel()));
+            }
+            KeyFilters filters = new KeyFilters(file, index);
+            int passed = 0;
+            for (int i = 0; i < 2 * count; i++) {
+                Lookup lookup = new Lookup(key(i));
+                int partition = index.partitionOf(lookup.key());
+                boolean passes = filters.mightContain(partition, lookup);
+                assertEquals(readBack.get(partition).mightContain(lookup.hash()), passes);
+                passed += passes && i % 2 == 1 ? 1 : 0;
+            }
+            assertEquals(0.011, passed / (double) count, 0.002);
+            assertEquals(12, (double) bits / count, 0.1);
+        }
+    }
+
+    private static Index indexOf(MappedFile file) {
+        return new Index(file, file.readFooter(Footer::read), new Cache(0));
+    }
+
+    @Test
+    void theFilterIsPassedByWhileKeysAreFoundAndAskedAgainOnceTheyAreNot() {
+        byte[] bytes = Tables.write(Tables.evenKeys(5000, 100), false);
+        byte[] inLastPartition = key(2 * 4999);
+        try (MappedFile file = Tables.map(bytes)) {
+            Index index = indexOf(file);
+            bytes[(int) index.filter(index.partitionOf(inLastPartition)).offset()]++;
+        }
+        Tables.read(bytes, table -> {
+            assertThrows(CorruptionException.class, () -> table.find(new Lookup(inLastPartition)));
+            IntStream.range(0, 1000).forEach(i -> assertTrue(table.find(new Lookup(key(2 * i)))));
+            assertTrue(table.find(new Lookup(inLastPartition)));
+            IntStream.range(0, 1000).forEach(i -> assertFalse(table.find(new Lookup(key(2 * i + 1)))));
+            assertThrows(CorruptionException.class, () -> table.find(new Lookup(inLastPartition)));
+        });
+    }
+
+    @Test
+    void eachBlockOfSmallEntriesLiesInOnePage() {
+        try (MappedFile file = Tables.map(Tables.write(Tables.evenKeys(5000, 100), false))) {
+            Index index = indexOf(file);
+            for (int number = 0; number < index.blockCount; number++) {
+                Extent block = index.block(number).extent();
+                assertEquals(number, block.offset() / 4096);
+                assertEquals(number, (block.offset() + block.length() - 1) / 4096);
+            }
         }
     }
 
     @Test
-    void onlyFilteredGetsAndOrdinaryReadsFillTheCacheAndEvictEmptiesIt() {
+    void shortcutsAreMadeForAFileThatIsReadOftenAndGiveTheSameAnswers() {
+        Entries entries = Tables.evenKeys(10_000, 100);
+        try (MappedFile file = Tables.map(Tables.write(entries, false))) {
+            Cache cache = new Cache(1 << 20);
+            SSTable table = SSTable.open(file, cache);
+            assertTrue(table.find(new Lookup(key(2))));
+            assertEquals(0, cache.usage().loads());
+            for (int i = 0; i < 40_000; i++) {
+                assertEquals(i % 2 == 0, table.find(new Lookup(key(i % 20_000))));
+                assertEquals((i % 20_000 + 1) / 2, table.positionOf(key(i % 20_000)));
+            }
+            assertEquals(1, cache.usage().loads());
+            entries.assertHeldBy(table, new Random(1));
+            table.evict();
+            assertEquals(0, cache.usage().usedBytes());
+        }
+    }
+
+    @Test
+    void onlyOrdinaryReadsFillTheCacheAndEvictEmptiesIt() {
         try (MappedFile file = Tables.map(Tables.write(Tables.evenKeys(1000, 100), true))) {
             Cache cache = new Cache(1 << 20);
             SSTable table = SSTable.open(file, cache);
@@ -90,12 +154,10 @@ class SSTableTest {
             table.verify();
             assertEquals(0, cache.usage().loads());
             for (int round = 0; round < 2; round++) {
-                assertTrue(table.findWithoutFilter(new Lookup(key(2))));
-                assertFalse(table.findWithoutFilter(new Lookup(key(3))));
+                assertTrue(table.find(new Lookup(key(2))));
+                assertFalse(table.find(new Lookup(key(3))));
                 assertEquals(1, cache.usage().loads());
             }
-            assertTrue(table.find(new Lookup(key(2))));
-            assertEquals(2, cache.usage().loads());
             table.evict();
             assertEquals(0, cache.usage().usedBytes());
         }
@@ -116,7 +178,7 @@ class SSTableTest {
             Lookup own = new Lookup(key(2));
             Lookup older = new Lookup(key(3));
             assertTrue(table.find(own) && own.hasValue());
-            assertTrue(table.find(older) && table.findWithoutFilter(older) && !older.hasValue());
+            assertTrue(table.find(older) && !older.hasValue());
             assertFalse(table.find(new Lookup(key(5))));
         });
     }
@@ -228,7 +290,7 @@ class SSTableTest {
             List<Boolean> found = new ArrayList<>();
             Tables.read(Tables.write(Tables.evenKeys(5, 5), false), table -> found.add(table.find(new Lookup(key(2)))));
             Tables.read(withFilters, table -> {
-                found.add(table.findWithoutFilter(new Lookup(key(2))));
+                found.add(table.positionOf(key(2)) == 1);
                 found.add(table.cursor(KeyRange.all(), false).next());
             });
             return Collections.frequency(found, true);

@@ -1,6 +1,7 @@
 package dev.basalt.crash;
 
 import static dev.basalt.crash.Contents.bytes;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNull;
@@ -15,6 +16,11 @@ import dev.basalt.core.testing.SimulatedDirectory.Loss;
 import dev.basalt.core.testing.SimulatedDirectory.Op;
 import dev.basalt.model.CorruptionException;
 import dev.basalt.model.StorageException;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -27,6 +33,9 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Faults of durability and recovery that other stores have had. */
 @ExtendWith(QuietLog.class)
@@ -211,6 +220,36 @@ class KnownFaultsTest {
                             .boxed()
                             .collect(Collectors.toMap(number -> Specimen.cell("t", number), _ -> "value")),
                     Contents.byScan(recovered, "t", false));
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void bytesThatRotAfterTheyWereReadAreNotCopiedUnderAFreshChecksum(boolean cooled, @TempDir Path directory)
+            throws IOException {
+        String value = "a value that is about to rot";
+        try (Basalt db = Basalt.open(directory)) {
+            Table table = db.table("t");
+            table.put(bytes("a"), bytes(value));
+            table.put(bytes("c"), bytes("another"));
+            db.compact();
+            if (cooled) {
+                db.cool();
+            }
+            assertArrayEquals(bytes(value), table.get(bytes("a")));
+            Path file;
+            try (Stream<Path> files = Files.list(directory)) {
+                file = files.filter(path -> path.toString().endsWith(cooled ? ".stripes" : ".sst"))
+                        .findFirst()
+                        .orElseThrow();
+            }
+            try (RandomAccessFile disk = new RandomAccessFile(file.toFile(), "rw")) {
+                disk.seek(Files.readString(file, StandardCharsets.ISO_8859_1).indexOf("rot"));
+                disk.write('n');
+            }
+            table.put(bytes("b"), bytes("new"));
+            assertEquals(
+                    file, assertThrows(CorruptionException.class, db::compact).file());
         }
     }
 }

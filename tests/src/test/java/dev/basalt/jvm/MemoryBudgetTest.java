@@ -1,7 +1,6 @@
 package dev.basalt.jvm;
 
 import static dev.basalt.jvm.Numbered.key;
-import static dev.basalt.jvm.Numbered.value;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -17,11 +16,14 @@ import dev.basalt.model.KeyRange;
 import dev.basalt.report.StoreStats;
 import dev.basalt.report.StoreStats.StallCause;
 import dev.basalt.store.Flusher;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
+import java.util.SplittableRandom;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -56,20 +58,27 @@ class MemoryBudgetTest {
                 for (int i = 0; i < rows; i++) {
                     // An odd multiplier visits every number below a power of two, in scattered order.
                     int number = (i * 0x9E3779B1) & (rows - 1);
-                    table.put(key(number), value(number, VALUE_BYTES));
+                    table.put(key(number), digits(number));
                     if (i % 1000 == 0) {
                         checkBudget(db);
                     }
                 }
                 db.cool();
                 for (int number = 0; number < rows; number += 97) {
-                    assertArrayEquals(value(number, VALUE_BYTES), table.get(key(number)));
+                    assertArrayEquals(digits(number), table.get(key(number)));
                     checkBudget(db);
                 }
                 assertTrue(db.stats().memory().cacheEvictions() > 0);
                 assertEquals(1, db.stats().coldShare());
             }
             System.out.println("held");
+        }
+
+        /** Random digits need entropy coding, so their frames go through the cache. */
+        private static byte[] digits(int number) {
+            byte[] noise = new byte[VALUE_BYTES / 2];
+            new SplittableRandom(number).nextBytes(noise);
+            return HexFormat.of().formatHex(noise).getBytes(StandardCharsets.US_ASCII);
         }
 
         private static void checkBudget(Basalt db) {

@@ -16,7 +16,7 @@ import java.util.Arrays;
  * tag:1  for each vector (base:8  firstWord * 256 + width:4)  words:8 each
  * </pre>
  */
-final class PackedLongs implements LongValues {
+public final class PackedLongs implements LongValues {
     private static final Kernels KERNELS = Kernels.best();
     private static final int FRAME_BYTES = Long.BYTES + Integer.BYTES;
 
@@ -77,6 +77,14 @@ final class PackedLongs implements LongValues {
 
     private static boolean straddles(int bitInLane, int width) {
         return (bitInLane & 63) + width > Long.SIZE;
+    }
+
+    /** The address of the word in which a row's bits begin. */
+    public long addressOf(int row) {
+        int place = frames.get(MappedFile.INT, (long) FRAME_BYTES * Vectors.of(row) + Long.BYTES);
+        int width = place & 0xFF;
+        long word = (long) (place >>> Byte.SIZE) + wordOf(row, Vectors.slot(row) / LANES * width);
+        return width == 0 ? frames.address() : words.address() + word * Long.BYTES;
     }
 
     @Override
