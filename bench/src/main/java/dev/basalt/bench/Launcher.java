@@ -15,8 +15,7 @@ import java.util.stream.Stream;
 record Launcher(Path scratchRoot, List<String> jvmOptions, long phaseNanos) {
     /** The same for every side. The opened packages and the property are for lmdbjava's quickest path. */
     private static final List<String> JVM_FLAGS = List.of(
-            // A young generation that is still growing would charge each allocation a page fault.
-            "-Xmn128m",
+            
             "--add-modules=jdk.incubator.vector",
             "--enable-native-access=ALL-UNNAMED",
             "--sun-misc-unsafe-memory-access=allow",

@@ -23,8 +23,10 @@ final class TrialMain {
     static final String OUTPUT_FILE = "measurements.tsv";
     static final int MIN_ENTRIES = 1000;
 
-    private static final int REHEARSAL_ENTRIES_DIVISOR = 40;
-    private static final int MAX_REHEARSAL_ENTRIES = 200_000;
+    private static final int REHEARSAL_ENTRIES_DIVISOR = 5;
+    /** Enough for a few flushes and a merge. */
+private static final int MAX_REHEARSAL_ENTRIES = 1_000_000;
+
     private static final int REHEARSAL_PHASE_DIVISOR = 12;
     private static final long MEMORY_SAMPLE_NANOS = 100_000_000;
 

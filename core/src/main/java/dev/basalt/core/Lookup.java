@@ -13,7 +13,7 @@ public final class Lookup {
 
     private final byte[] key;
     private long hash;
-    private @Nullable ByteBuffer filterSeeds;
+    private byte @Nullable [] filterSeeds;
     private @Nullable RowCodec codec;
     private @Nullable Cells cells;
     private byte[] value;
@@ -49,7 +49,7 @@ public final class Lookup {
     }
 
     /** What Bloom filters derive from {@link #hash()}. It is the same for them all, so only the first pays for it. */
-    public ByteBuffer filterSeeds(LongFunction<ByteBuffer> derive) {
+    public byte[] filterSeeds(LongFunction<byte[]> derive) {
         if (filterSeeds == null) {
             filterSeeds = derive.apply(hash());
         }

@@ -1,5 +1,6 @@
 package dev.basalt.sstable;
 
+import dev.basalt.core.io.ByteReader;
 import com.google.common.hash.BloomFilter;
 import com.google.common.hash.Funnels;
 import com.google.common.hash.Hashing;
@@ -72,19 +73,17 @@ final class KeyFilters {
         place = place != 0 ? place : check(partition);
         long wordsAt = place >>> WORD_COUNT_BITS;
         long bitCount = Long.SIZE * (place & ((1 << WORD_COUNT_BITS) - 1));
-        ByteBuffer seeds = lookup.filterSeeds(KeyFilters::seeds);
+        ByteReader seeds = new ByteReader(lookup.filterSeeds(hash -> Hashing.murmur3_128().hashLong(hash).asBytes()));
+long first = seeds.fixedLong();
+long step = seeds.fixedLong();
         MemorySegment segment = file.segment();
         // No probe waits for another's answer, so their cache misses overlap.
         long all = 1;
         for (int probe = 0; probe < PROBES; probe++) {
-            long bit = ((seeds.getLong(0) + probe * seeds.getLong(Long.BYTES)) & Long.MAX_VALUE) % bitCount;
+            long bit = ((first + probe * step) & Long.MAX_VALUE) % bitCount;
             all &= segment.get(WORD, wordsAt + (bit >>> 6) * Long.BYTES) >>> bit;
         }
         return all != 0;
-    }
-
-    private static ByteBuffer seeds(long hash) {
-        return ByteBuffer.wrap(Hashing.murmur3_128().hashLong(hash).asBytes()).order(ByteOrder.LITTLE_ENDIAN);
     }
 
     private long check(int partition) {

@@ -1,5 +1,6 @@
 package dev.basalt.wal;
 
+import java.util.concurrent.Semaphore;
 import dev.basalt.model.StorageException;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,11 +19,19 @@ import org.jspecify.annotations.Nullable;
 final class GroupCommit {
     private static final long MAX_GATHER_NANOS = 1_000_000;
 
-    private record Waiter(Thread thread, long sequence) {}
+    private static final long MAX_YIELD_NANOS = 250_000;
+/** Bounds the processor time that waiting can cost, however many writers there are. */
+private static final int MAX_YIELDING = 16;
+
+private static final int PROCESSORS = Runtime.getRuntime().availableProcessors();
+
+private record Waiter(Thread thread, long sequence) {}
 
     private final Runnable sync;
     private final AtomicLong appended = new AtomicLong();
-    private volatile long durable;
+    private final Semaphore yielding = new Semaphore(MAX_YIELDING);
+private volatile boolean yieldingPays;
+private volatile long durable;
     private volatile @Nullable StorageException failure;
     private volatile Consumer<StorageException> onFailure = _ -> {};
 
@@ -98,6 +107,7 @@ final class GroupCommit {
         checkAppended(sequence);
         Waiter self = new Waiter(Thread.currentThread(), sequence);
         boolean queued = false;
+boolean mayYield = yieldingPays && !self.thread.isVirtual();
         boolean interrupted = false;
         try {
             while (durable < sequence) {
@@ -120,8 +130,10 @@ final class GroupCommit {
                 }
                 if (leads) {
                     lead();
-                } else {
-                    park(patienceNanos);
+                } else if (mayYield) {
+mayYield = false;
+yieldUntilDurable(sequence);
+} else { park(patienceNanos);
                     interrupted |= Thread.interrupted();
                 }
             }
@@ -132,7 +144,17 @@ final class GroupCommit {
         }
     }
 
-    /** Zero means no time limit. */
+    /** Waking more threads than there are processors takes as long as a quick sync, so some stay awake through it. */
+@SuppressWarnings("ThreadPriorityCheck") // No outcome depends on the scheduler: the waiter parks afterwards.
+private void yieldUntilDurable(long sequence) {
+if (yielding.tryAcquire()) {
+long deadline = System.nanoTime() + MAX_YIELD_NANOS;
+while (durable < sequence && System.nanoTime() - deadline < 0) { Thread.yield(); }
+yielding.release();
+}
+}
+
+/** Zero means no time limit. */
     private void park(long nanos) {
         if (nanos > 0) {
             LockSupport.parkNanos(this, nanos);
@@ -169,7 +191,8 @@ final class GroupCommit {
         }
         long now = System.nanoTime();
         gatherDeadline = now + Math.min(2 * (now - started), MAX_GATHER_NANOS);
-        expectedWaiters = waiters.size();
+        yieldingPays = now - started < MAX_YIELD_NANOS && waiters.size() > PROCESSORS;
+expectedWaiters = waiters.size();
         waiters = left;
         syncing = false;
         durable = sequence;
