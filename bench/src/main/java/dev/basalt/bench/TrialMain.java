@@ -25,7 +25,7 @@ final class TrialMain {
 
     private static final int REHEARSAL_ENTRIES_DIVISOR = 5;
     /** Enough for a few flushes and a merge. */
-private static final int MAX_REHEARSAL_ENTRIES = 1_000_000;
+    private static final int MAX_REHEARSAL_ENTRIES = 1_000_000;
 
     private static final int REHEARSAL_PHASE_DIVISOR = 12;
     private static final long MEMORY_SAMPLE_NANOS = 100_000_000;

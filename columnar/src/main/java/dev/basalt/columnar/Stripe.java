@@ -10,17 +10,15 @@ import dev.basalt.core.io.MappedFile;
 import dev.basalt.model.Column;
 import dev.basalt.model.CorruptionException;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Some neighbouring rows, as one chunk a column. A chunk is checked and opened when a reader first needs it. */
 final class Stripe {
     /** Run ends are stored in 16 bits. */
     static final int MAX_ROWS = 1 << 16;
-
-    /** The cells of a narrower row are decoded soon enough after one another for their cache misses to overlap. */
-    private static final int MIN_COLUMNS_TO_FETCH = 24;
 
     private final MappedFile file;
     private final Cache cache;
@@ -29,6 +27,8 @@ final class Stripe {
     private final int rows;
     private final long entriesOffset;
     private final AtomicReferenceArray<@Nullable Chunk> chunks;
+
+    private volatile PackedLongs @Nullable [] packed;
 
     Stripe(MappedFile file, Cache cache, StripeColumns columns, int start, int rows, long entriesOffset) {
         this.file = file;
@@ -77,28 +77,25 @@ final class Stripe {
     }
 
     /**
-     * Starts a wide row's packed cells on their way from memory. Each lies in a page of its own, and the last loop here is
-     * short enough for the processor to wait for many at once, which the loop that decodes them is not.
+     * Starts a row's packed cells on their way from memory. Each lies in a page of their own. This
+     * loop is short enough for the processor to wait for many at once, which the loop that decodes them is not.
+     *
+     * @return a number that means nothing, to be kept so that the compiler does not drop the reads
      */
-    void fetch(int row) {
-        int[] wanted = columns.valueColumns();
-        if (wanted.length < MIN_COLUMNS_TO_FETCH) {
-            return;
-        }
-        MemorySegment bytes = file.segment();
-        long[] offsets = new long[wanted.length];
-        for (int i = 0; i < wanted.length; i++) {
-            PackedLongs packed = chunk(wanted[i]).packed();
-            offsets[i] = packed == null ? 0 : packed.addressOf(row) - bytes.address();
+    long fetch(int row) {
+        PackedLongs[] known = packed;
+        if (known == null) {
+            known = IntStream.range(0, columns.count())
+                    .<PackedLongs>mapToObj(column -> chunk(column).packed())
+                    .filter(Objects::nonNull)
+                    .toArray(PackedLongs[]::new);
+            packed = known;
         }
         long sum = 0;
-        for (long offset : offsets) {
-            sum += bytes.get(ValueLayout.JAVA_BYTE, offset);
+        for (PackedLongs column : known) {
+            sum += column.firstWord(row);
         }
-        // Never true. It keeps the compiler from dropping the reads.
-        if (sum == Long.MIN_VALUE) {
-            throw new AssertionError();
-        }
+        return sum;
     }
 
     private Chunk open(int column, Cache cache, boolean checkAll) {

@@ -33,6 +33,9 @@ final class StripeRows {
     private long[] @Nullable [] decoded = {};
     private int decodedVector = -1;
 
+    @SuppressWarnings("UnusedVariable") // See Stripe.fetch.
+    private long fetched;
+
     StripeRows(Stripe stripe) {
         this.stripe = stripe;
         columns = stripe.columns();
@@ -81,6 +84,7 @@ final class StripeRows {
         int[] keyColumns = columns.keyColumns();
         long span = within;
         for (int i = 0; i < keyColumns.length && !Span.isEmpty(span); i++) {
+
             int column = keyColumns[i];
             boolean last = i == keyColumns.length - 1;
             LongValues longs = stripe.chunk(column).longs();
@@ -113,7 +117,7 @@ final class StripeRows {
 
     /** All the cells of the row that {@link #search} has just found. */
     Cells foundRow(int row) {
-        stripe.fetch(row);
+        fetched = stripe.fetch(row);
         readCells(row, columns.valueColumns());
         return cells;
     }

@@ -3,7 +3,6 @@ package dev.basalt.core;
 import dev.basalt.core.row.Cells;
 import dev.basalt.core.row.RowCodec;
 import dev.basalt.core.row.RowFormat;
-import java.nio.ByteBuffer;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 

@@ -1,10 +1,10 @@
 package dev.basalt.sstable;
 
-import dev.basalt.core.io.ByteReader;
 import com.google.common.hash.BloomFilter;
 import com.google.common.hash.Funnels;
 import com.google.common.hash.Hashing;
 import dev.basalt.core.Lookup;
+import dev.basalt.core.io.ByteReader;
 import dev.basalt.core.io.ByteWriter;
 import dev.basalt.core.io.MappedFile;
 import java.io.ByteArrayOutputStream;
@@ -73,9 +73,10 @@ final class KeyFilters {
         place = place != 0 ? place : check(partition);
         long wordsAt = place >>> WORD_COUNT_BITS;
         long bitCount = Long.SIZE * (place & ((1 << WORD_COUNT_BITS) - 1));
-        ByteReader seeds = new ByteReader(lookup.filterSeeds(hash -> Hashing.murmur3_128().hashLong(hash).asBytes()));
-long first = seeds.fixedLong();
-long step = seeds.fixedLong();
+        ByteReader seeds = new ByteReader(
+                lookup.filterSeeds(hash -> Hashing.murmur3_128().hashLong(hash).asBytes()));
+        long first = seeds.fixedLong();
+        long step = seeds.fixedLong();
         MemorySegment segment = file.segment();
         // No probe waits for another's answer, so their cache misses overlap.
         long all = 1;

@@ -1,9 +1,9 @@
 package dev.basalt.wal;
 
-import java.util.concurrent.Semaphore;
 import dev.basalt.model.StorageException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
@@ -20,18 +20,18 @@ final class GroupCommit {
     private static final long MAX_GATHER_NANOS = 1_000_000;
 
     private static final long MAX_YIELD_NANOS = 250_000;
-/** Bounds the processor time that waiting can cost, however many writers there are. */
-private static final int MAX_YIELDING = 16;
+    /** Bounds the processor time that waiting can cost, however many writers there are. */
+    private static final int MAX_YIELDING = 16;
 
-private static final int PROCESSORS = Runtime.getRuntime().availableProcessors();
+    private static final int PROCESSORS = Runtime.getRuntime().availableProcessors();
 
-private record Waiter(Thread thread, long sequence) {}
+    private record Waiter(Thread thread, long sequence) {}
 
     private final Runnable sync;
     private final AtomicLong appended = new AtomicLong();
     private final Semaphore yielding = new Semaphore(MAX_YIELDING);
-private volatile boolean yieldingPays;
-private volatile long durable;
+    private volatile boolean yieldingPays;
+    private volatile long durable;
     private volatile @Nullable StorageException failure;
     private volatile Consumer<StorageException> onFailure = _ -> {};
 
@@ -107,7 +107,7 @@ private volatile long durable;
         checkAppended(sequence);
         Waiter self = new Waiter(Thread.currentThread(), sequence);
         boolean queued = false;
-boolean mayYield = yieldingPays && !self.thread.isVirtual();
+        boolean mayYield = yieldingPays && !self.thread.isVirtual();
         boolean interrupted = false;
         try {
             while (durable < sequence) {
@@ -131,9 +131,10 @@ boolean mayYield = yieldingPays && !self.thread.isVirtual();
                 if (leads) {
                     lead();
                 } else if (mayYield) {
-mayYield = false;
-yieldUntilDurable(sequence);
-} else { park(patienceNanos);
+                    mayYield = false;
+                    yieldUntilDurable(sequence);
+                } else {
+                    park(patienceNanos);
                     interrupted |= Thread.interrupted();
                 }
             }
@@ -145,16 +146,18 @@ yieldUntilDurable(sequence);
     }
 
     /** Waking more threads than there are processors takes as long as a quick sync, so some stay awake through it. */
-@SuppressWarnings("ThreadPriorityCheck") // No outcome depends on the scheduler: the waiter parks afterwards.
-private void yieldUntilDurable(long sequence) {
-if (yielding.tryAcquire()) {
-long deadline = System.nanoTime() + MAX_YIELD_NANOS;
-while (durable < sequence && System.nanoTime() - deadline < 0) { Thread.yield(); }
-yielding.release();
-}
-}
+    @SuppressWarnings("ThreadPriorityCheck") // No outcome depends on the scheduler: the waiter parks afterwards.
+    private void yieldUntilDurable(long sequence) {
+        if (yielding.tryAcquire()) {
+            long deadline = System.nanoTime() + MAX_YIELD_NANOS;
+            while (durable < sequence && System.nanoTime() - deadline < 0) {
+                Thread.yield();
+            }
+            yielding.release();
+        }
+    }
 
-/** Zero means no time limit. */
+    /** Zero means no time limit. */
     private void park(long nanos) {
         if (nanos > 0) {
             LockSupport.parkNanos(this, nanos);
@@ -192,7 +195,7 @@ yielding.release();
         long now = System.nanoTime();
         gatherDeadline = now + Math.min(2 * (now - started), MAX_GATHER_NANOS);
         yieldingPays = now - started < MAX_YIELD_NANOS && waiters.size() > PROCESSORS;
-expectedWaiters = waiters.size();
+        expectedWaiters = waiters.size();
         waiters = left;
         syncing = false;
         durable = sequence;

@@ -44,12 +44,12 @@ final class ReadSuites {
             int[] picks = zipfianPicks(entries.count);
             trial.time("get, Zipfian", Target.NO_WORSE, step -> table.get(picks[(int) (step % ZIPFIAN_PICKS)]));
             scans(trial, "after the load", read, table, entries.count);
-store.compact();
-// Twice, since one pass does not push the blocks of replaced files out of RocksDB's cache.
-table.scanAll();
-table.scanAll();
-trial.time("get, after compaction", read, table::getRandom);
-scans(trial, "after compaction", read, table, entries.count);
+            store.compact();
+            // Twice, since one pass does not push the blocks of replaced files out of RocksDB's cache.
+            table.scanAll();
+            table.scanAll();
+            trial.time("get, after compaction", read, table::getRandom);
+            scans(trial, "after compaction", read, table, entries.count);
         }
         if (trial.side() != Side.LMDB) {
             reopen(trial, entries);
@@ -58,12 +58,12 @@ scans(trial, "after compaction", read, table, entries.count);
     }
 
     private static void scans(Trial trial, String when, Target target, Workload table, int count) {
-trial.time("seek and read 50, " + when, target, table.rangeReader());
-trial.timePasses("full scan, " + when, target, count, table::scanAll);
-trial.timePasses("reverse scan, " + when, target, count, table::scanAllReverse);
-}
+        trial.time("seek and read 50, " + when, target, table.rangeReader());
+        trial.timePasses("full scan, " + when, target, count, table::scanAll);
+        trial.timePasses("reverse scan, " + when, target, count, table::scanAllReverse);
+    }
 
-static void cold(Trial trial) throws IOException, InterruptedException {
+    static void cold(Trial trial) throws IOException, InterruptedException {
         Entries entries = new Entries(KeyShape.RANDOM, trial.entries(), Entries.VALUE_BYTES);
         try (Store store = trial.open(Mode.COLD)) {
             Workload table = new Workload(store.table(0), entries);

@@ -79,12 +79,12 @@ public final class PackedLongs implements LongValues {
         return (bitInLane & 63) + width > Long.SIZE;
     }
 
-    /** The address of the word in which a row's bits begin. */
-    public long addressOf(int row) {
+    /** The word in which a row's bits begin, or 0 if it has none. */
+    public long firstWord(int row) {
         int place = frames.get(MappedFile.INT, (long) FRAME_BYTES * Vectors.of(row) + Long.BYTES);
         int width = place & 0xFF;
         long word = (long) (place >>> Byte.SIZE) + wordOf(row, Vectors.slot(row) / LANES * width);
-        return width == 0 ? frames.address() : words.address() + word * Long.BYTES;
+        return width == 0 ? 0 : words.get(MappedFile.LONG, word * Long.BYTES);
     }
 
     @Override
