@@ -30,7 +30,7 @@ public final class Options {
         return with(copy -> copy.durability = requireNonNull(durability));
     }
 
-    /** Bounds memtables, filters, cached blocks and masks: 256 MiB by default. Mapped files live in the page cache. */
+    /** Bounds memtables, cached blocks and masks: 256 MiB by default. Mapped files live in the page cache. */
     public Options withMemoryBudget(long bytes) {
         require(bytes >= MIN_BUDGET_BYTES, "the memory budget must be at least 64 KiB, not " + bytes + " bytes");
         return with(copy -> copy.memoryBudgetBytes = bytes);

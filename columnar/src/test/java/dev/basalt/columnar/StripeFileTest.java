@@ -23,6 +23,7 @@ import dev.basalt.model.LimitException;
 import dev.basalt.model.Limits;
 import dev.basalt.model.Schema;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
@@ -256,5 +257,21 @@ class StripeFileTest {
         assertTrue(stored.file.find(new Lookup(new byte[1])));
         stored.close();
         assertThrows(IllegalStateException.class, () -> stored.file.find(new Lookup(new byte[1])));
+    }
+
+    @Test
+    void theExampleOnTheFormatPageIsWhatGetsWritten() {
+        RowFormat format = RowFormat.of(Schema.builder()
+                .column("id", ColumnType.INT)
+                .column("city", ColumnType.TEXT)
+                .key("id")
+                .build());
+        Entries entries = new Entries();
+        TestFile.put(entries, format.current(), Mutation.NEVER, 10, "Oslo");
+        TestFile.put(entries, format.current(), Mutation.NEVER, 11, null);
+        TestFile.put(entries, format.current(), Mutation.NEVER, 13, "Osaka");
+        byte[] bytes = TestFile.write(format, entries, Stripe.MAX_ROWS);
+        // The last checksum covers the footer, which holds those of the chunks.
+        assertEquals("a900000096da5902", HexFormat.of().formatHex(bytes, 543, bytes.length));
     }
 }

@@ -6,7 +6,7 @@ import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The store's one cache, for filters, decompressed blocks, dictionaries and masks, held to a number of bytes.
+ * The store's one cache, for index shortcuts, decompressed blocks, dictionaries and masks, held to a number of bytes.
  *
  * <p>An owner keeps its entries in {@link Slots} of its own, so a hit is an array read with no hashing and no lock.
  * Eviction is second-chance. Values are immutable heap objects, so one that is evicted while in use stays valid.
