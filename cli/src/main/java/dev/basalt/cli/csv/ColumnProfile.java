@@ -39,6 +39,8 @@ final class ColumnProfile {
         return switch (notation) {
             // Between commas, a quoted 1,2 is as likely a list.
             case DECIMAL_COMMA -> options.decimalMark() == null ? delimiter != ',' : usesCommas();
+            case GROUPED_WITH_POINT -> !usesCommas();
+            case GROUPED_WITH_COMMA -> options.decimalMark() != CsvOptions.DecimalMark.POINT;
             case DAY_FIRST -> options.dateOrder() != CsvOptions.DateOrder.MDY;
             case MONTH_FIRST -> options.dateOrder() != CsvOptions.DateOrder.DMY;
             case STANDARD, YEAR_FIRST -> true;
@@ -85,8 +87,9 @@ final class ColumnProfile {
         String doubt = isTyped() ? doubt() : misfit;
         Notation notation = isTyped() && doubt == null ? guesses.getFirst().notation : Notation.STANDARD;
         if (given != null) {
-            boolean commas =
-                    usesCommas() && Number.class.isAssignableFrom(given.kind().javaType());
+            boolean commas = usesCommas()
+                    && !notation.isGrouped()
+                    && Number.class.isAssignableFrom(given.kind().javaType());
             return new CsvColumn(name, given, commas ? Notation.DECIMAL_COMMA : notation, null);
         }
         return new CsvColumn(
@@ -99,7 +102,10 @@ final class ColumnProfile {
         if (guess.notation == Notation.DAY_FIRST && guesses.size() > 1) {
             return "its dates read with the day or the month first; say --date-order dmy or mdy";
         }
-        if (guess.mayGroupThousands() && !isMarkCertain(guess.notation)) {
+        if (guess.notation.isGrouped() && !guess.isProved() && options.decimalMark() == null) {
+            return "its marks may part thousands, fractions or items; for numbers, say --decimal-mark point or comma";
+        }
+        if (!guess.notation.isGrouped() && guess.mayGroupThousands() && !isMarkCertain(guess.notation)) {
             return "its marks may part thousands or fractions; if fractions, say --decimal-mark "
                     + (guess.notation == Notation.STANDARD ? "point" : "comma");
         }

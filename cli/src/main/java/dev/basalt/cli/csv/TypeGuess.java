@@ -36,6 +36,7 @@ final class TypeGuess {
     final Notation notation;
     private @Nullable Family family;
 
+    private boolean proved;
     private boolean fractional;
     private boolean marksMayGroupThousands = true;
     private boolean fitsLong = true;
@@ -63,6 +64,7 @@ final class TypeGuess {
             return false;
         }
         family = found;
+        proved = proved || notation.isProvedBy(cell);
         return (fitsDouble || fitsDecimal) && (fitsNanos || !needsNanos);
     }
 
@@ -132,6 +134,11 @@ final class TypeGuess {
     /** Whether it has fractions, and every one of them could as well be a group of thousands. */
     boolean mayGroupThousands() {
         return fractional && marksMayGroupThousands;
+    }
+
+    /** See {@link Notation#isProvedBy}. */
+    boolean isProved() {
+        return proved;
     }
 
     boolean isOfFamily(TypeGuess other) {
