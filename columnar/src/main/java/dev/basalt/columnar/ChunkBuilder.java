@@ -32,7 +32,7 @@ final class ChunkBuilder {
         };
     }
 
-    /** Returns about how much memory the cell takes here. */
+    /** Returns the cell's weight in bytes. A string counts twice, since its encodings are tried on copies. */
     int add(Cells cells, int cell) {
         if (cells.isNull(cell)) {
             addNull();
@@ -41,7 +41,7 @@ final class ChunkBuilder {
         } else {
             strings.add(cells.array(cell), cells.offset(cell), cells.length(cell));
             rows++;
-            return Long.BYTES + cells.length(cell);
+            return Long.BYTES + 2 * cells.length(cell);
         }
         return Long.BYTES;
     }

@@ -18,8 +18,8 @@ public final class StripeWriter implements SortedFileWriter {
     /** Larger values stay in SSTables. */
     public static final int MAX_VALUE_BYTES = 4 << 20;
 
-    /** A stripe ends early once its cells take this much memory, at eight bytes each and their strings. */
-    private static final int STRIPE_BYTES = 16 << 20;
+    private static final int MIN_STRIPE_BYTES = 1 << 20;
+    private static final int MAX_STRIPE_BYTES = 16 << 20;
     /** How much smaller the first stripe is expected to be on disk than as entries. */
     private static final double FIRST_SHARE_STORED = 0.5;
 
@@ -27,6 +27,9 @@ public final class StripeWriter implements SortedFileWriter {
     private final StripeColumns columns;
     private final RowReader reader;
     private final int maxStripeRows;
+    /** A stripe ends early once its cells weigh this much. Gathering and encoding them takes about twice that. */
+    private final int maxStripeBytes;
+
     private final ByteWriter lastKey = new ByteWriter();
     private final ByteWriter stripeSizes = new ByteWriter();
     private final ByteWriter index = new ByteWriter();
@@ -39,12 +42,17 @@ public final class StripeWriter implements SortedFileWriter {
     private long heldEntryBytes;
     private double shareStored = FIRST_SHARE_STORED;
 
-    /** The file is written under the newest schema of {@code format}. The caller closes {@code out}. */
-    public StripeWriter(FileOutput out, RowFormat format) {
-        this(out, format, Stripe.MAX_ROWS);
+    /**
+     * The file is written under the newest schema of {@code format}. The caller closes {@code out}.
+     *
+     * @param memoryBytes about how much heap the writer may use
+     */
+    public StripeWriter(FileOutput out, RowFormat format, long memoryBytes) {
+        this(out, format, memoryBytes, Stripe.MAX_ROWS);
     }
 
-    StripeWriter(FileOutput out, RowFormat format, int maxStripeRows) {
+    StripeWriter(FileOutput out, RowFormat format, long memoryBytes, int maxStripeRows) {
+        this.maxStripeBytes = Math.clamp(memoryBytes / 2, MIN_STRIPE_BYTES, MAX_STRIPE_BYTES);
         this.out = out;
         this.columns = new StripeColumns(format.current());
         this.reader = new RowReader(format);
@@ -78,7 +86,7 @@ public final class StripeWriter implements SortedFileWriter {
         entryCount++;
         heldRows++;
         heldEntryBytes += entry.keyLength() + entry.valueLength();
-        if (heldRows == maxStripeRows || heldMemoryBytes >= STRIPE_BYTES) {
+        if (heldRows == maxStripeRows || heldMemoryBytes >= maxStripeBytes) {
             writeStripe();
         }
     }

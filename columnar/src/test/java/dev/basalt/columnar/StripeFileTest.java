@@ -139,7 +139,7 @@ class StripeFileTest {
             entries.put(Arrays.copyOf(noise(100), Limits.KEY_BYTES), value);
         }
         try (TestFile stored = TestFile.of(RowFormat.RAW, entries)) {
-            assertEquals(4, stored.file.stripeStart(1));
+            assertEquals(2, stored.file.stripeStart(1));
             stored.file.verify();
             entries.map.forEach((key, entry) -> {
                 Lookup lookup = new Lookup(key);
@@ -238,7 +238,7 @@ class StripeFileTest {
     @Test
     void refusesWhatItCannotHold() {
         try (FileOutput out = new FileOutput(new SimulatedDirectory(), "f", FileKind.STRIPES)) {
-            StripeWriter writer = new StripeWriter(out, RowFormat.RAW);
+            StripeWriter writer = new StripeWriter(out, RowFormat.RAW, Long.MAX_VALUE);
             assertThrows(IllegalStateException.class, writer::finish);
             Entries one = new Entries().put(new byte[] {1}, new byte[0]);
             one.writeTo(writer);

@@ -43,7 +43,7 @@ final class TestFile implements AutoCloseable {
     static byte[] write(RowFormat format, Entries entries, int stripeRows) {
         SimulatedDirectory directory = new SimulatedDirectory();
         try (FileOutput out = new FileOutput(directory, "f", FileKind.STRIPES)) {
-            StripeWriter writer = new StripeWriter(out, format, stripeRows);
+            StripeWriter writer = new StripeWriter(out, format, Long.MAX_VALUE, stripeRows);
             entries.writeTo(writer);
             writer.finish();
         }

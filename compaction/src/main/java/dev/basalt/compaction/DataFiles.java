@@ -38,6 +38,11 @@ public final class DataFiles implements AutoCloseable {
         return cache;
     }
 
+    /** The heap for writing one file: the eighth of the budget beside the cache's three, and as small as that in a small heap. */
+    long bufferBytes() {
+        return cache.usage().capacityBytes() / 3;
+    }
+
     public long nextNumber() {
         return nextNumber.get();
     }

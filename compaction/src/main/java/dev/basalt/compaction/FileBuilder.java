@@ -37,7 +37,9 @@ final class FileBuilder implements AutoCloseable {
         this.number = files.takeNumber();
         this.expiry = new ExpiryForecast(nowMillis);
         this.out = new FileOutput(files.directory(), kind.fileName(number), kind);
-        this.writer = stripeFormat == null ? new SSTableWriter(out, compressRows) : new StripeWriter(out, stripeFormat);
+        this.writer = stripeFormat == null
+                ? new SSTableWriter(out, compressRows)
+                : new StripeWriter(out, stripeFormat, files.bufferBytes());
     }
 
     long rowBytes() {

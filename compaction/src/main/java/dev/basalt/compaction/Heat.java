@@ -3,6 +3,7 @@ package dev.basalt.compaction;
 import dev.basalt.core.Keys;
 import dev.basalt.model.KeyRange;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Deque;
@@ -22,13 +23,35 @@ public final class Heat {
     private static final int READ_SAMPLES = 256;
     private static final int ENTRIES_PER_WRITE_SAMPLE = 512;
     private static final int MIN_WRITE_SAMPLES = 256;
+    private static final int MAX_WRITE_SAMPLES = 16 << 10;
+    /** Flushes within this part of a window share their samples, which would otherwise grow with the rate of flushes. */
+    private static final int PERIODS_PER_WINDOW = 8;
+
     private static final int SAMPLE_KEY_BYTES = 256;
 
     @SuppressWarnings("ArrayRecordComponent") // Private, and never compared.
     private record Sample(byte[] key, long atMillis) {}
 
-    /** Keys at even steps through one flushed file, each standing for {@code weight} writes. */
-    private record Flush(List<byte[]> keys, double weight, long atMillis) {}
+    /** Keys at even steps through the writes flushed in one period, each standing for {@code weight} of them. */
+    private record Flush(List<byte[]> keys, double weight, long firstMillis, long atMillis) {
+        Flush and(Flush later) {
+            double writes = weight * keys.size() + later.weight * later.keys.size();
+            int count = sampleCount(Math.round(writes));
+            double step = writes / count;
+            List<byte[]> joined = new ArrayList<>();
+            double passed = 0;
+            for (int mine = 0, theirs = 0; mine < keys.size() || theirs < later.keys.size(); ) {
+                boolean takeMine = theirs == later.keys.size()
+                        || (mine < keys.size() && Keys.compare(keys.get(mine), later.keys.get(theirs)) <= 0);
+                byte[] key = takeMine ? keys.get(mine++) : later.keys.get(theirs++);
+                passed += takeMine ? weight : later.weight;
+                while (joined.size() < count && (joined.size() + 0.5) * step <= passed) {
+                    joined.add(key);
+                }
+            }
+            return new Flush(joined, step, firstMillis, later.atMillis);
+        }
+    }
 
     private final long windowMillis;
     private final long sinceMillis;
@@ -46,16 +69,26 @@ public final class Heat {
 
     public void noteFlush(Slice written, long nowMillis) {
         int entries = written.entries();
-        int count = Math.min(entries, Math.max(MIN_WRITE_SAMPLES, entries / ENTRIES_PER_WRITE_SAMPLE));
+        int count = sampleCount(entries);
         List<byte[]> keys = IntStream.range(0, count)
                 .mapToObj(i ->
                         shortened(written.file().contents().keyAt((int) ((2L * i + 1) * entries / (2L * count)))))
                 .toList();
         synchronized (this) {
             forgetOld(nowMillis);
-            flushes.add(new Flush(keys, (double) entries / Math.max(1, count), nowMillis));
+            if (count > 0) {
+                Flush flush = new Flush(keys, (double) entries / count, nowMillis, nowMillis);
+                boolean samePeriod = !flushes.isEmpty()
+                        && nowMillis - flushes.getLast().firstMillis < windowMillis / PERIODS_PER_WINDOW;
+                flushes.add(samePeriod ? flushes.removeLast().and(flush) : flush);
+            }
             flushedBytes += written.rowBytes();
         }
+    }
+
+    private static int sampleCount(long writes) {
+        return (int)
+                Math.min(writes, Math.clamp(writes / ENTRIES_PER_WRITE_SAMPLE, MIN_WRITE_SAMPLES, MAX_WRITE_SAMPLES));
     }
 
     /** For one in {@link #READ_SAMPLING} of the gets and row scans. */
@@ -139,9 +172,9 @@ public final class Heat {
         }
     }
 
+    /** How many samples lie below the key. Several may be equal. */
     private static int rank(List<byte[]> sorted, byte[] key) {
-        int found = Collections.binarySearch(sorted, key, Keys::compare);
-        return found < 0 ? ~found : found;
+        return ~Collections.binarySearch(sorted, key, (sample, sought) -> Keys.compare(sample, sought) < 0 ? -1 : 1);
     }
 
     private static byte[] shortened(byte[] key) {

@@ -89,7 +89,7 @@ final class ValidFiles {
                     format.current().value(cells),
                     id % 4 == 0 ? id : Mutation.NEVER);
         }
-        return write(FileKind.STRIPES, entries, out -> new StripeWriter(out, format));
+        return write(FileKind.STRIPES, entries, out -> new StripeWriter(out, format, Long.MAX_VALUE));
     }
 
     static byte[] sstable(int rows, int valueBytes, boolean compress) {

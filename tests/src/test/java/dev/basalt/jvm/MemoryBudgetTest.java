@@ -41,7 +41,7 @@ class MemoryBudgetTest {
 
     @Test
     void theBudgetHoldsUnderALoadManyTimesItsSizeAndTheHeaps() throws Exception {
-        List<String> flags = List.of("-Xmx64m", "-XX:+ExitOnOutOfMemoryError");
+        List<String> flags = List.of("-Xmx32m", "-XX:+ExitOnOutOfMemoryError");
         assertEquals("held", ChildJvm.answer(directory, Load.class, flags, "" + Harness.scaled(1 << 19, 1 << 23)));
     }
 
