@@ -97,6 +97,7 @@ class DiskFaultTest {
         disk.setHook(injector);
         Player player = new Player(history, disk, settings);
         boolean going = true;
+        boolean cutAfterFault = false;
         while (going && player.hasNext()) {
             try {
                 player.step();
@@ -104,6 +105,12 @@ class DiskFaultTest {
                 Stores.assertNames("simulated", e.getMessage());
                 errorsSeen++;
                 going = goesOn(player, injector);
+            }
+            if (!cutAfterFault && injector.calls.get() > injector.firstCall) {
+                // At once, because a later flush would hide a failed sync that had passed for a good one.
+                cutAfterFault = true;
+                int least = player.leastSteps(Loss.DROP);
+                assertRecovers(disk.afterPowerCut(Loss.DROP, random), least, player.mostSteps());
             }
         }
         injector.lifted = true;

@@ -15,12 +15,14 @@ import dev.basalt.core.row.RowFormat;
 import dev.basalt.core.row.Values;
 import dev.basalt.core.testing.SimulatedDirectory;
 import dev.basalt.model.ColumnType;
+import dev.basalt.model.Schema;
 import dev.basalt.model.SchemaException;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
 /** What the fuzzer has found, as files whose checksums are right and whose contents are not. */
@@ -78,6 +80,24 @@ class FindingsTest {
             assertThrows(SchemaException.class, () -> format.read(key, key.length, value, value.length, cells));
             assertThrows(SchemaException.class, () -> format.read(key, 2, value, value.length, cells));
         }
+    }
+
+    @Test
+    void aRowThatItsNewestSchemaCannotHoldIsReportedAsStored() {
+        Function<ColumnType, Schema> priced = type -> Schema.builder()
+                .column("id", ColumnType.INT)
+                .column("price", type)
+                .key("id")
+                .build();
+        RowFormat written = RowFormat.of(priced.apply(ColumnType.decimal(2, 1)));
+        Cells cells = written.current().newCells();
+        cells.setNumber(1, 2);
+        byte[] key = written.current().key(1);
+        byte[] value = written.current().value(cells);
+        RowFormat narrowed = written.evolve(priced.apply(ColumnType.decimal(2, 0)));
+        SchemaException e =
+                assertThrows(SchemaException.class, () -> narrowed.read(key, key.length, value, value.length, cells));
+        assertTrue(e.getMessage().startsWith("a stored row"), e::toString);
     }
 
     @Test

@@ -70,7 +70,7 @@ public final class RowFormat {
     public void read(byte[] key, int keyLength, byte[] value, int valueLength, Cells cells) {
         try {
             decode(key, keyLength, value, valueLength, cells);
-        } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
+        } catch (IllegalArgumentException | IndexOutOfBoundsException | SchemaException e) {
             throw new SchemaException("a stored row does not fit its table's schema " + schema(), e);
         }
     }
