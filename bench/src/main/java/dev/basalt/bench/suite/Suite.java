@@ -16,6 +16,7 @@ public enum Suite {
     SYNCED,
     LATENCY,
     COLD,
+    COLD_TEXT,
     ROWS_5,
     ROWS_19,
     ROWS_100,
@@ -46,7 +47,7 @@ public enum Suite {
     }
 
     public boolean needsRealData() {
-        return this == ROWS_5 || this == ROWS_19 || this == ROWS_100 || this == ANALYTICS;
+        return this == COLD_TEXT || this == ROWS_5 || this == ROWS_19 || this == ROWS_100 || this == ANALYTICS;
     }
 
     public int defaultEntries() {
@@ -70,6 +71,7 @@ public enum Suite {
             case SYNCED -> WriteSuites.synced(trial);
             case LATENCY -> WriteSuites.latency(trial);
             case COLD -> ReadSuites.cold(trial);
+            case COLD_TEXT -> RowSuite.asText(trial, Dataset.flights(trial.entries()));
             case ROWS_5 -> RowSuite.run(trial, Dataset.trips(trial.entries()), Target.NONE);
             case ROWS_19 -> RowSuite.run(trial, Dataset.flights(trial.entries()), Target.of(2));
             case ROWS_100 ->
@@ -96,7 +98,7 @@ public enum Suite {
     private Target diskTarget() {
         return switch (this) {
             case OVERWRITE -> Target.NO_WORSE;
-            case COLD -> Target.of(1 / 1.2);
+            case COLD, COLD_TEXT -> Target.of(1 / 1.2);
             default -> Target.NONE;
         };
     }
