@@ -16,6 +16,8 @@ import java.util.Objects;
 record Extent(long offset, int length, int crc) {
     static final int BYTES = 16;
 
+    private static final int NEIGHBOURHOOD_BYTES = 64 << 10;
+
     static Extent read(MemorySegment segment, long at) {
         return new Extent(
                 segment.get(MappedFile.LONG, at),
@@ -39,6 +41,16 @@ record Extent(long offset, int length, int crc) {
         if (alone) {
             file.prefetch(offset, length);
         }
+        file.check(offset, length, crc, what);
+    }
+
+    /** For a part of the index or a filter. Its neighbours will soon be wanted too, so they come in the same read. */
+    void checkWithNeighbours(MappedFile file, String what) {
+        requireInside(file);
+        long from = offset - offset % NEIGHBOURHOOD_BYTES;
+        long to =
+                Math.min(Math.ceilDiv(offset + length, NEIGHBOURHOOD_BYTES) * NEIGHBOURHOOD_BYTES, file.footerOffset());
+        file.prefetch(from, to - from);
         file.check(offset, length, crc, what);
     }
 

@@ -174,7 +174,7 @@ final class Index {
     }
 
     private Block read(Extent extent, int count) {
-        extent.check(file, true, "the index");
+        extent.checkWithNeighbours(file, "the index");
         return new Block(file.segment(), extent.offset(), extent.length(), count, Block.INDEX_HEAD_BYTES);
     }
 }

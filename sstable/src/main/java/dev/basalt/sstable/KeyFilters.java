@@ -89,7 +89,7 @@ final class KeyFilters {
 
     private long check(int partition) {
         Extent extent = index.filter(partition);
-        extent.check(file, true, "a Bloom filter");
+        extent.checkWithNeighbours(file, "a Bloom filter");
         ByteBuffer header = ByteBuffer.wrap(file.copy(extent.offset(), HEADER_BYTES));
         Block.require(header.get() == STRATEGY && header.get() == PROBES, "a Bloom filter's header is wrong");
         int words = header.getInt();
