@@ -35,7 +35,6 @@ final class Chunk {
     private final int zonesOffset;
     private final @Nullable LongValues longs;
     private final @Nullable StringValues strings;
-    private final @Nullable PackedLongs packed;
 
     Chunk(MemorySegment bytes, Zone zone, boolean isLong, Cache cache, PageCheck pages) {
         this.bytes = bytes;
@@ -46,7 +45,7 @@ final class Chunk {
             zonesOffset = 0;
             longs = null;
             strings = null;
-            packed = null;
+
             return;
         }
         prefixOffset = 1 + (nulls == 0 ? 0 : bitmapBytes(rows));
@@ -54,8 +53,6 @@ final class Chunk {
         MemorySegment values = bytes.asSlice(zonesOffset + (long) ZONE_BYTES * Vectors.count(rows));
         longs = isLong ? LongValues.read(values, rows) : null;
         strings = isLong ? null : StringValues.read(values, rows, cache, pages);
-        Dictionary dictionary = dictionary();
-        packed = (dictionary == null ? longs : dictionary.codes()) instanceof PackedLongs bits ? bits : null;
     }
 
     static int bitmapBytes(int rows) {
@@ -76,7 +73,8 @@ final class Chunk {
     /** Its longs or its dictionary's codes, if they are bit-packed. */
     @Nullable
     PackedLongs packed() {
-        return packed;
+        Dictionary dictionary = dictionary();
+        return (dictionary == null ? longs : dictionary.codes()) instanceof PackedLongs bits ? bits : null;
     }
 
     int bulkBytes() {

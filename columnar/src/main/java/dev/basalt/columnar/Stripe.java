@@ -77,7 +77,7 @@ final class Stripe {
     }
 
     /**
-     * Starts a row's packed cells on their way from memory. Each lies in a page of their own. This
+     * Starts a row's packed cells on their way from memory. Each lies in a page of its own. This
      * loop is short enough for the processor to wait for many at once, which the loop that decodes them is not.
      *
      * @return a number that means nothing, to be kept so that the compiler does not drop the reads

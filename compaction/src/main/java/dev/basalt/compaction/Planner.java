@@ -20,7 +20,7 @@ public final class Planner {
     public static final int CROWDED_RUNS = 8;
 
     private static final int TIER_RUNS = 4;
-    /** A base file is rewritten, whatever it costs, when the changes above it reach this share of it. */
+    /** A base file is rewritten, outside the budget, when several runs or some deletes above it reach this share of it. */
     private static final double SETTLES_AT = 0.75;
     /** Within the budget, stripes are rewritten at this share, since rows above them slow every column scan. */
     private static final double STRIPES_SETTLE_AT = 0.1;

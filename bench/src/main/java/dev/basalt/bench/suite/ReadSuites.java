@@ -15,7 +15,7 @@ final class ReadSuites {
     static final String RANDOM_PUT = "random put";
 
     private static final Target HOT_READ = new Target(3, 1.5);
-    private static final Target COLD_READ = Target.of(1.5);
+    static final Target COLD_READ = Target.of(1.5);
     /** RocksDB reads one block a get, so this allows twice its bytes. */
     private static final Target ABOUT_ONE_BLOCK = Target.of(0.5);
 

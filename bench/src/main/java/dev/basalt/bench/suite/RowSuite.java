@@ -19,9 +19,6 @@ final class RowSuite {
     /** Every get must find a row. One in this many has all its cells checked. */
     private static final int FULL_CHECK_PERIOD = 64;
 
-    private static final int RANGE_ROWS = 50;
-    private static final Target COLD_READ = Target.of(1.5);
-
     private RowSuite() {}
 
     static void run(Trial trial, Dataset data, Target target) {
@@ -81,11 +78,11 @@ final class RowSuite {
             IntConsumer get = row -> check.accept(table.get(key.putInt(0, row).array(), found), row);
             // Fills the caches.
             IntStream.range(0, data.rows).forEach(get);
-            trial.time("get", COLD_READ, step -> get.accept(KeyShape.pick(step, data.rows)));
-            trial.time("seek and read 50", COLD_READ, step -> {
-                int first = KeyShape.pick(step, data.rows - RANGE_ROWS);
+            trial.time("get", ReadSuites.COLD_READ, step -> get.accept(KeyShape.pick(step, data.rows)));
+            trial.time("seek and read 50", ReadSuites.COLD_READ, step -> {
+                int first = KeyShape.pick(step, data.rows - Workload.RANGE_ENTRIES);
                 try (Keyspace.Scan scan = table.scan(key.putInt(0, first).array())) {
-                    for (int row = first; row < first + RANGE_ROWS; row++) {
+                    for (int row = first; row < first + Workload.RANGE_ENTRIES; row++) {
                         check.accept(scan.next(key.array(), found), row);
                     }
                 }

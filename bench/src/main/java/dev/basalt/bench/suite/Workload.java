@@ -9,7 +9,7 @@ import java.util.function.LongConsumer;
 final class Workload {
     static final int BATCH_ENTRIES = 1000;
 
-    private static final int RANGE_ENTRIES = 50;
+    static final int RANGE_ENTRIES = 50;
     private static final byte[] FIRST_KEY = {};
 
     private final Keyspace table;
