@@ -25,6 +25,8 @@
     <module>compaction</module>
     <module>store</module>
     <module>query</module>
+    <module>sql</module>
+    <module>server</module>
     <module>cli</module>
     <module>tests</module>
     <module>bench</module>
@@ -84,6 +86,16 @@
       </dependency>
       <dependency>
         <groupId>dev.basalt</groupId>
+        <artifactId>basalt-sql</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.basalt</groupId>
+        <artifactId>basalt-server</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.basalt</groupId>
         <artifactId>basalt-cli</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -108,6 +120,11 @@
         <groupId>tools.jackson.core</groupId>
         <artifactId>jackson-core</artifactId>
         <version>3.3.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.duckdb</groupId>
+        <artifactId>duckdb_jdbc</artifactId>
+        <version>2.0.0.1</version>
       </dependency>
     </dependencies>
   </dependencyManagement>

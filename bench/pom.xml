@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.basalt</groupId>
-      <artifactId>basalt-query</artifactId>
+      <artifactId>basalt-server</artifactId>
     </dependency>
     <dependency>
       <groupId>org.rocksdb</groupId>
@@ -29,7 +29,6 @@
     <dependency>
       <groupId>org.duckdb</groupId>
       <artifactId>duckdb_jdbc</artifactId>
-      <version>2.0.0.1</version>
     </dependency>
     <dependency>
       <groupId>site.ycsb</groupId>

@@ -20,7 +20,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.basalt</groupId>
-      <artifactId>basalt-query</artifactId>
+      <artifactId>basalt-server</artifactId>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>

@@ -19,7 +19,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.basalt</groupId>
-      <artifactId>basalt-query</artifactId>
+      <artifactId>basalt-server</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.basalt</groupId>

@@ -15,6 +15,15 @@ public final class ColumnBatch {
                 columns.stream().map(column -> new ColumnVector(column.type())).toArray(ColumnVector[]::new);
     }
 
+    /** A batch over these very vectors. Its maker may put others in the array between uses. */
+    public ColumnBatch(ColumnVector[] vectors) {
+        this.vectors = vectors;
+    }
+
+    public int width() {
+        return vectors.length;
+    }
+
     public int size() {
         return size;
     }

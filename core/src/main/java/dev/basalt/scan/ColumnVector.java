@@ -96,10 +96,21 @@ public final class ColumnVector {
         coded = true;
     }
 
-    /** For the scan that fills the vector, which has been cleared and has no dictionary. */
+    /** For whoever fills the vector: its longs are indexes into strings that another owns, in any order. */
+    public void borrow(ByteStrings others) {
+        strings = others;
+        coded = false;
+    }
+
+    /** For whoever fills the vector. */
+    public void setNull(int row) {
+        nulls[row >> 6] |= 1L << row;
+    }
+
+    /** For whoever fills the vector, which has been cleared and has no dictionary. */
     public void set(int row, Cells cells, int cell) {
         if (cells.isNull(cell)) {
-            nulls[row >> 6] |= 1L << row;
+            setNull(row);
         } else if (type.isStoredAsLong()) {
             longs[row] = cells.number(cell);
         } else {

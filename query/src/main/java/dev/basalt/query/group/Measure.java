@@ -1,0 +1,37 @@
+package dev.basalt.query.group;
+
+import dev.basalt.model.ColumnType;
+import java.util.List;
+
+/**
+ * An aggregate of one column, which ignores its nulls. All but a count are null when there is no value.
+ *
+ * @param column its place in the input, or {@link #ROWS} to count rows
+ * @param distinct whether each value counts only once in a group
+ */
+public record Measure(Kind kind, int column, boolean distinct) {
+    public static final int ROWS = -1;
+
+    /** What is worked out. */
+    public enum Kind {
+        COUNT,
+        SUM,
+        MIN,
+        MAX,
+        AVG
+    }
+
+    /** As in PostgreSQL: ints sum to a long, and longs to a decimal; the mean of exact numbers is a decimal. */
+    public ColumnType type(List<ColumnType> input) {
+        if (kind == Kind.COUNT) {
+            return ColumnType.LONG;
+        }
+        ColumnType type = input.get(column);
+        if (kind == Kind.MIN || kind == Kind.MAX) {
+            return type;
+        } else if (type.isFloating()) {
+            return ColumnType.DOUBLE;
+        }
+        return kind == Kind.SUM && type.equals(ColumnType.INT) ? ColumnType.LONG : ColumnType.DECIMAL;
+    }
+}
