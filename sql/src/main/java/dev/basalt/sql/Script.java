@@ -1,0 +1,34 @@
+package dev.basalt.sql;
+
+import dev.basalt.sql.parse.Lexer;
+import dev.basalt.sql.parse.Token;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Text that holds statements, with semicolons between them. */
+public final class Script {
+    private Script() {}
+
+    /** Each statement from its first token to its last, without the semicolon. Empty ones are left out. */
+    public static List<String> split(String text) {
+        List<String> statements = new ArrayList<>();
+        int start = -1;
+        int end = 0;
+        for (Token token : Lexer.tokens(text)) {
+            if (!token.is(";") && token.kind() != Token.Kind.END) {
+                start = start < 0 ? token.start() : start;
+                end = token.end();
+            } else if (start >= 0) {
+                statements.add(text.substring(start, end));
+                start = -1;
+            }
+        }
+        return statements;
+    }
+
+    /** Whether the text ends with a semicolon outside quotes and comments, or holds only spaces and comments. */
+    public static boolean isComplete(String text) {
+        List<Token> tokens = Lexer.tokens(text);
+        return tokens.size() == 1 || tokens.get(tokens.size() - 2).is(";");
+    }
+}
