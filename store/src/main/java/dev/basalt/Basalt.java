@@ -157,9 +157,15 @@ public final class Basalt implements AutoCloseable {
 
     /** An existing table's schema, which is empty for a byte table. */
     public Optional<Schema> schema(String table) {
-        return Optional.of(definition(table))
-                .filter(TableDefinition::isTyped)
-                .map(typed -> typed.format().schema());
+        return engine.catalog().schema(table);
+    }
+
+    /**
+     * Rises whenever a table is created, altered or dropped, so what was derived from the schemas holds while it stays
+     * the same. It starts again from 0 when the store is opened.
+     */
+    public long schemaVersion() {
+        return engine.catalog().schemaVersion();
     }
 
     /** Removes a table and its rows. Snapshots taken before still read it; other handles to it fail. */

@@ -1,13 +1,12 @@
 package dev.basalt;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.basalt.core.Mutation;
 import dev.basalt.model.KeyRange;
 import dev.basalt.store.Engine;
 import dev.basalt.store.Mutations;
 import dev.basalt.store.PendingWrites;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -22,11 +21,15 @@ public final class Batch {
     public Batch() {}
 
     public Batch put(Table table, byte[] key, byte[] value) {
-        return add(table, table.putting(key, value, null));
+        return add(table, table.putting(key, value, Mutation.NEVER));
     }
 
     public Batch put(Table table, byte[] key, byte[] value, Duration timeToLive) {
-        return add(table, table.putting(key, value, requireNonNull(timeToLive)));
+        return add(table, table.putting(key, value, table.expiryAfter(timeToLive)));
+    }
+
+    public Batch put(Table table, byte[] key, byte[] value, Instant expiresAt) {
+        return add(table, table.putting(key, value, Mutations.expiry(expiresAt)));
     }
 
     public Batch delete(Table table, byte[] key) {
@@ -38,11 +41,15 @@ public final class Batch {
     }
 
     public <R> Batch put(RecordTable<R> table, R row) {
-        return add(table, table.putting(row, null));
+        return add(table, table.putting(row, Mutation.NEVER));
     }
 
     public <R> Batch put(RecordTable<R> table, R row, Duration timeToLive) {
-        return add(table, table.putting(row, requireNonNull(timeToLive)));
+        return add(table, table.putting(row, table.expiryAfter(timeToLive)));
+    }
+
+    public <R> Batch put(RecordTable<R> table, R row, Instant expiresAt) {
+        return add(table, table.putting(row, Mutations.expiry(expiresAt)));
     }
 
     public Batch delete(RecordTable<?> table, Object... key) {

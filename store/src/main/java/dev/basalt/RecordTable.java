@@ -1,7 +1,5 @@
 package dev.basalt;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.basalt.core.Mutation;
 import dev.basalt.core.io.ByteWriter;
 import dev.basalt.core.row.Cells;
@@ -12,6 +10,7 @@ import dev.basalt.store.Mutations;
 import dev.basalt.store.Scope;
 import dev.basalt.store.TableDefinition;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
@@ -29,12 +28,17 @@ public final class RecordTable<R> extends RecordReader<R> {
 
     /** Adds the row, or replaces the one with its key and clears any expiry that it had. */
     public void put(R row) {
-        writer.write(putting(row, null));
+        writer.write(putting(row, Mutation.NEVER));
     }
 
     /** Puts a row that reads as absent once {@code timeToLive} has passed. */
     public void put(R row, Duration timeToLive) {
-        writer.write(putting(row, requireNonNull(timeToLive)));
+        writer.write(putting(row, expiryAfter(timeToLive)));
+    }
+
+    /** Puts a row that reads as absent from {@code expiresAt} on, which may have passed already. */
+    public void put(R row, Instant expiresAt) {
+        writer.write(putting(row, Mutations.expiry(expiresAt)));
     }
 
     public void delete(Object... key) {
@@ -82,14 +86,11 @@ public final class RecordTable<R> extends RecordReader<R> {
         return result.get();
     }
 
-    List<Mutation> putting(R row, @Nullable Duration timeToLive) {
+    List<Mutation> putting(R row, long expiresAt) {
         RowFormat format = format();
         Cells cells = cells(format, row);
-        return List.of(Mutations.put(
-                table.id(),
-                keyOf(format, cells),
-                format.current().value(cells),
-                Mutations.expiry(scope.engine(), timeToLive)));
+        return List.of(
+                Mutations.put(table.id(), keyOf(format, cells), format.current().value(cells), expiresAt));
     }
 
     List<Mutation> deleting(Object[] key) {

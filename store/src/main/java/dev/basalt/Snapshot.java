@@ -1,9 +1,11 @@
 package dev.basalt;
 
 import dev.basalt.model.Row;
+import dev.basalt.model.Schema;
 import dev.basalt.store.SnapshotScope;
 import dev.basalt.store.TableDefinition;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * A store as it was at one moment: its tables, their schemas, and which keys had expired. Any thread may read it. It
@@ -19,6 +21,16 @@ public final class Snapshot implements AutoCloseable {
     /** The names of the tables, sorted. */
     public List<String> tables() {
         return scope.catalog().names();
+    }
+
+    /** An existing table's schema, which is empty for a byte table. */
+    public Optional<Schema> schema(String table) {
+        return scope.catalog().schema(table);
+    }
+
+    /** What {@link Basalt#schemaVersion()} was when the snapshot was taken. */
+    public long schemaVersion() {
+        return scope.catalog().schemaVersion();
     }
 
     public TableReader table(String name) {

@@ -1,13 +1,12 @@
 package dev.basalt;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.basalt.core.Mutation;
 import dev.basalt.model.KeyRange;
 import dev.basalt.store.Mutations;
 import dev.basalt.store.Scope;
 import dev.basalt.store.TableDefinition;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
@@ -25,12 +24,17 @@ public final class Table extends TableReader {
 
     /** Sets the key's value, and clears any expiry that it had. */
     public void put(byte[] key, byte[] value) {
-        writer.write(putting(key, value, null));
+        writer.write(putting(key, value, Mutation.NEVER));
     }
 
     /** Sets a value that reads as absent once {@code timeToLive} has passed. */
     public void put(byte[] key, byte[] value, Duration timeToLive) {
-        writer.write(putting(key, value, requireNonNull(timeToLive)));
+        writer.write(putting(key, value, expiryAfter(timeToLive)));
+    }
+
+    /** Sets a value that reads as absent from {@code expiresAt} on, which may have passed already. */
+    public void put(byte[] key, byte[] value, Instant expiresAt) {
+        writer.write(putting(key, value, Mutations.expiry(expiresAt)));
     }
 
     public void delete(byte[] key) {
@@ -70,8 +74,8 @@ public final class Table extends TableReader {
         return result.get();
     }
 
-    List<Mutation> putting(byte[] key, byte[] value, @Nullable Duration timeToLive) {
-        return List.of(Mutations.put(table.id(), key, value, Mutations.expiry(scope.engine(), timeToLive)));
+    List<Mutation> putting(byte[] key, byte[] value, long expiresAt) {
+        return List.of(Mutations.put(table.id(), key, value, expiresAt));
     }
 
     List<Mutation> deleting(byte[] key) {

@@ -9,10 +9,13 @@ import dev.basalt.model.Schema;
 import dev.basalt.model.SchemaException;
 import dev.basalt.scan.ColumnScan;
 import dev.basalt.scan.ColumnSource;
+import dev.basalt.store.ExpiryColumn;
+import dev.basalt.store.Mutations;
 import dev.basalt.store.ReadPoint;
 import dev.basalt.store.Scope;
 import dev.basalt.store.TableColumnScan;
 import dev.basalt.store.TableDefinition;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -38,9 +41,20 @@ abstract sealed class TableHandle implements ColumnSource permits TableReader, R
         return table.name();
     }
 
+    /** The columns that a scan can read. Those of a byte table are {@code key}, {@code value} and {@code expires_at}. */
     @Override
     public Schema schema() {
-        return format().schema();
+        return ExpiryColumn.scannedSchema(format());
+    }
+
+    /**
+     * About how many rows lie in the range, from the indexes alone. A row that was overwritten or has expired may
+     * count until compaction removes it. A transaction's estimate is not a read, and causes no conflict.
+     */
+    public long estimateRows(KeyRange range) {
+        try (ReadPoint point = scope.pin()) {
+            return point.estimateRows(point.table(table), range);
+        }
     }
 
     @Override
@@ -64,6 +78,10 @@ abstract sealed class TableHandle implements ColumnSource permits TableReader, R
         try (ReadPoint point = scope.pin()) {
             return point.get(point.table(table), lookup);
         }
+    }
+
+    final long expiryAfter(Duration timeToLive) {
+        return Mutations.expiry(scope.engine(), timeToLive);
     }
 
     final Optional<Instant> expiryOf(byte[] key) {

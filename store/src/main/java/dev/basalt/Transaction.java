@@ -2,8 +2,11 @@ package dev.basalt;
 
 import dev.basalt.model.ConflictException;
 import dev.basalt.model.Row;
+import dev.basalt.model.Schema;
 import dev.basalt.store.TableDefinition;
 import dev.basalt.store.TransactionScope;
+import java.util.List;
+import java.util.Optional;
 
 /**
  * A serializable optimistic transaction, for one thread at a time. Its tables read the store as it was when it began,
@@ -17,6 +20,21 @@ public final class Transaction implements AutoCloseable {
 
     Transaction(TransactionScope scope) {
         this.scope = scope;
+    }
+
+    /** The names of the tables, sorted. */
+    public List<String> tables() {
+        return scope.catalog().names();
+    }
+
+    /** An existing table's schema, which is empty for a byte table. */
+    public Optional<Schema> schema(String table) {
+        return scope.catalog().schema(table);
+    }
+
+    /** What {@link Basalt#schemaVersion()} was when the transaction began. */
+    public long schemaVersion() {
+        return scope.catalog().schemaVersion();
     }
 
     public Table table(String name) {

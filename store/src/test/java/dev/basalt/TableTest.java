@@ -12,6 +12,7 @@ import dev.basalt.model.Filter;
 import dev.basalt.model.KeyRange;
 import dev.basalt.model.NotFoundException;
 import dev.basalt.model.ReadOnlyException;
+import dev.basalt.model.TableOptions;
 import dev.basalt.report.StoreStats;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -105,6 +106,57 @@ class TableTest extends StoreTest {
         }
         clock.advance(Duration.ofHours(-1));
         assertNull(table.get(bytes("k")));
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void expiryIsAColumn(Place place) {
+        Instant soon = clock.instant().plusSeconds(10);
+        db.table("t").put(bytes("soon"), bytes("1"), soon.minusNanos(1));
+        db.table("t").put(bytes("past"), bytes("2"), Instant.MIN);
+        db.table("t").put(bytes("never"), bytes("3"), Instant.MAX);
+        db.write(new Batch().put(db.table("t"), bytes("far"), bytes("4"), Instant.ofEpochMilli(Long.MAX_VALUE - 1)));
+        moveTo(place);
+        Table table = db.table("t");
+
+        assertEquals(Optional.of(soon), table.expiresAt(bytes("soon")));
+        assertEquals(List.of("never"), column(table, "key", Filter.isNull("expires_at")));
+        assertEquals(List.of("soon"), column(table, "key", Filter.equal("expires_at", soon)));
+        assertEquals(List.of(), column(table, "key", Filter.less("expires_at", soon)));
+        assertEquals(List.of("far", "soon"), column(table, "key", Filter.greater("expires_at", soon.minusNanos(1))));
+        assertEquals(List.of("far"), column(table, "key", Filter.greater("expires_at", soon)));
+        assertEquals(List.of(soon.toString()), column(table, "expires_at", Filter.equal("key", "soon")));
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void estimatesTheRowsOfARange(Place place) {
+        for (int i = 1000; i < 3000; i++) {
+            put("k" + i);
+        }
+        moveTo(place);
+        Table table = db.table("t");
+        assertEquals(2000, table.estimateRows(KeyRange.all()));
+        assertEquals(500, table.estimateRows(KeyRange.between(bytes("k1200"), bytes("k1700"))), 50);
+        assertEquals(0, table.estimateRows(KeyRange.before(bytes("k"))));
+    }
+
+    @Test
+    void theSchemaVersionFollowsDefinitionsAlone() {
+        put("a");
+        long created = db.schemaVersion();
+        put("b");
+        db.cool();
+        assertEquals(created, db.schemaVersion());
+        try (Transaction before = db.begin()) {
+            db.configure("t", TableOptions.DEFAULTS);
+            db.dropTable("t");
+            db.table("u");
+            assertEquals(created + 3, db.schemaVersion());
+            assertEquals(created, before.schemaVersion());
+            assertEquals(List.of("t"), before.tables());
+            assertEquals(Optional.empty(), before.schema("t"));
+        }
     }
 
     @Test

@@ -27,6 +27,22 @@ final class Index {
         return (Leaf) node;
     }
 
+    /** About what share of the keys sort below this one, taking a branch's children to be of equal size. */
+    double shareBelow(byte[] key) {
+        double below = 0;
+        double width = 1;
+        Node node = root;
+        while (node instanceof Branch branch) {
+            int index = branch.indexFor(key);
+            width /= branch.childCount();
+            below += index * width;
+            node = branch.child(index);
+        }
+        Leaf leaf = (Leaf) node;
+        int count = Leaf.count(leaf.stamp());
+        return below + width * leaf.countBelow(key, count) / Math.max(1, count);
+    }
+
     /** Returns a leaf into which the absent key can be inserted. */
     Leaf makeRoomFor(byte[] key) {
         Leaf leaf;

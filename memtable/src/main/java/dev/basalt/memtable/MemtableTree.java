@@ -92,6 +92,14 @@ public final class MemtableTree {
         return keyCount.get();
     }
 
+    /** About how many of those keys lie in the range. */
+    public long estimateKeys(KeyRange range) {
+        versions.checkOpen();
+        byte[] end = range.end();
+        double share = (end == null ? 1 : index.shareBelow(end)) - index.shareBelow(range.start());
+        return Math.max(0, Math.round(share * keyCount()));
+    }
+
     /**
      * Visits, in any order, the key of every put and delete, and the range of every range delete, whose sequence is in
      * {@code (after, through]}. Time follows the number of mutations newer than {@code after}.

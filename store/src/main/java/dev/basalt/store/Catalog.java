@@ -8,11 +8,13 @@ import dev.basalt.compaction.Run;
 import dev.basalt.compaction.Slice;
 import dev.basalt.compaction.Tree;
 import dev.basalt.model.NotFoundException;
+import dev.basalt.model.Schema;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -29,8 +31,14 @@ public final class Catalog {
     private final Map<String, TableState> byName = new HashMap<>();
     private final int nextTable;
     private final long firstLog;
+    private final long schemaVersion;
 
     Catalog(List<TableState> tables, int nextTable, long firstLog) {
+        this(tables, nextTable, firstLog, 0);
+    }
+
+    private Catalog(List<TableState> tables, int nextTable, long firstLog, long schemaVersion) {
+        this.schemaVersion = schemaVersion;
         this.tables = tables.toArray(TableState[]::new);
         this.ids = tables.stream().mapToInt(TableState::id).toArray();
         this.nextTable = nextTable;
@@ -106,6 +114,18 @@ public final class Catalog {
         return state;
     }
 
+    /** An existing table's schema, which is empty for a byte table. */
+    public Optional<Schema> schema(String name) {
+        return Optional.of(require(name).definition())
+                .filter(TableDefinition::isTyped)
+                .map(typed -> typed.format().schema());
+    }
+
+    /** How often a table has been created, altered or dropped since the store opened. */
+    public long schemaVersion() {
+        return schemaVersion;
+    }
+
     int nextTable() {
         return nextTable;
     }
@@ -131,16 +151,29 @@ public final class Catalog {
     /** Adds a table whose id is {@link #nextTable()}. */
     Catalog adding(TableState table) {
         return new Catalog(
-                Stream.concat(Arrays.stream(tables), Stream.of(table)).toList(), nextTable + 1, firstLog);
+                Stream.concat(Arrays.stream(tables), Stream.of(table)).toList(),
+                nextTable + 1,
+                firstLog,
+                schemaVersion + 1);
     }
 
     Catalog dropping(int id) {
         return new Catalog(
-                Arrays.stream(tables).filter(table -> table.id() != id).toList(), nextTable, firstLog);
+                Arrays.stream(tables).filter(table -> table.id() != id).toList(),
+                nextTable,
+                firstLog,
+                schemaVersion + 1);
     }
 
     Catalog mapping(UnaryOperator<TableState> change) {
-        return new Catalog(Arrays.stream(tables).map(change).toList(), nextTable, firstLog);
+        return new Catalog(Arrays.stream(tables).map(change).toList(), nextTable, firstLog, schemaVersion);
+    }
+
+    Catalog altering(String name, UnaryOperator<TableDefinition> change) {
+        Catalog altered = changing(
+                require(name).id(),
+                table -> new TableState(change.apply(table.definition()), table.tree(), table.heat()));
+        return new Catalog(altered.tables(), nextTable, firstLog, schemaVersion + 1);
     }
 
     /** Changes one table, unless it has been dropped. */
@@ -149,6 +182,6 @@ public final class Catalog {
     }
 
     Catalog withFirstLog(long number) {
-        return new Catalog(tables(), nextTable, number);
+        return new Catalog(tables(), nextTable, number, schemaVersion);
     }
 }

@@ -54,10 +54,7 @@ public final class CatalogEditor {
 
     /** Rows keep the version of the schema that they were written under, so this need not wait for writers. */
     public TableDefinition alter(String name, UnaryOperator<TableDefinition> change) {
-        Catalog changed = define(catalog -> catalog.changing(
-                catalog.require(name).id(),
-                table -> new TableState(change.apply(table.definition()), table.tree(), table.heat())));
-        return changed.require(name).definition();
+        return define(catalog -> catalog.altering(name, change)).require(name).definition();
     }
 
     /** What the log and the memtables hold for the table is ignored from now on, as its id is never used again. */

@@ -4,9 +4,10 @@ import dev.basalt.core.Lookup;
 import dev.basalt.core.Mutation;
 import dev.basalt.model.KeyRange;
 import dev.basalt.model.Limits;
+import java.time.DateTimeException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Makes the mutations that callers ask for, and refuses those past a limit before anything is copied or written. */
 public final class Mutations {
@@ -32,11 +33,17 @@ public final class Mutations {
         return range.isEmpty() ? List.of() : List.of(new Mutation.DeleteRange(table, range));
     }
 
-    /** When a key written now expires: never, with no time to live. Part of a millisecond counts as a whole one. */
-    public static long expiry(Engine engine, @Nullable Duration timeToLive) {
-        if (timeToLive == null) {
-            return Mutation.NEVER;
+    /** Part of a millisecond counts as a whole one. */
+    public static long expiry(Instant instant) {
+        try {
+            return instant.plusNanos(999_999).toEpochMilli();
+        } catch (ArithmeticException | DateTimeException beyondAnyClock) {
+            return instant.isAfter(Instant.EPOCH) ? Mutation.NEVER : Long.MIN_VALUE;
         }
+    }
+
+    /** When a key written now expires. Part of a millisecond counts as a whole one. */
+    public static long expiry(Engine engine, Duration timeToLive) {
         if (!timeToLive.isPositive()) {
             throw new IllegalArgumentException("a time to live must be positive, not " + timeToLive);
         }

@@ -2,6 +2,8 @@ package dev.basalt.store;
 
 import dev.basalt.compaction.Heat;
 import dev.basalt.compaction.MergingCursor;
+import dev.basalt.compaction.Run;
+import dev.basalt.compaction.Slice;
 import dev.basalt.core.EntryCursor;
 import dev.basalt.core.EntrySource;
 import dev.basalt.core.Lookup;
@@ -135,6 +137,31 @@ public final class ReadPoint implements AutoCloseable {
         List<EntrySource> sources = sourcesInMemory(table);
         sources.addAll(table.tree().runs());
         return MergingCursor.of(sources, range, reverse);
+    }
+
+    /** The entries in the range, less two for each tombstone in a file: itself, and the row that it may hide. */
+    public long estimateRows(TableState table, KeyRange range) {
+        try {
+            long rows = 0;
+            for (Run run : table.tree().runs()) {
+                for (Slice slice : run.within(range).slices()) {
+                    rows += slice.entries()
+                            - 2 * slice.shareOf(slice.file().info().tombstones());
+                }
+            }
+            rows = Math.max(0, rows) + keysIn(ownWrites, table, range);
+            for (Generation generation : view.generations()) {
+                rows += keysIn(generation.memtable, table, range);
+            }
+            return rows;
+        } catch (RuntimeException e) {
+            throw engine.explain(e);
+        }
+    }
+
+    private static long keysIn(@Nullable Memtable memtable, TableState table, KeyRange range) {
+        MemtableTree tree = memtable == null ? null : memtable.tree(table.id());
+        return tree == null ? 0 : tree.estimateKeys(range);
     }
 
     /** Notes, in a transaction, that a scan of this range has begun. */

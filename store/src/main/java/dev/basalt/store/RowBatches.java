@@ -2,6 +2,7 @@ package dev.basalt.store;
 
 import dev.basalt.core.EntryCursor;
 import dev.basalt.core.FileCursor;
+import dev.basalt.core.Mutation;
 import dev.basalt.core.filter.RowFilter;
 import dev.basalt.core.filter.ScanRequest;
 import dev.basalt.core.row.Cells;
@@ -24,6 +25,7 @@ final class RowBatches implements BatchCursor {
     private final int[] cellOfColumn;
     private final boolean readsCells;
     private final ColumnBatch batch;
+    private final @Nullable Cells raw;
     private boolean ended;
 
     /** With a mask, {@code entries} is a {@link FileCursor}. */
@@ -32,6 +34,7 @@ final class RowBatches implements BatchCursor {
         this.masked = masked;
         this.reader = new RowReader(format);
         this.filter = filter;
+        this.raw = format.current().isRaw() ? new Cells(3) : null;
         this.request = request;
         this.cellOfColumn = request.columns().stream()
                 .mapToInt(column -> format.schema().indexOfId(column.id()))
@@ -55,9 +58,22 @@ final class RowBatches implements BatchCursor {
             int bytes = entries.keyLength() + (readsCells ? entries.valueLength() : 0);
             bytesRead += bytes;
             Cells cells = readsCells ? reader.read(entries) : Cells.NONE;
+            if (readsCells && raw != null) {
+                raw.setBytes(0, cells.array(0), cells.offset(0), cells.length(0));
+                raw.setBytes(1, cells.array(1), cells.offset(1), cells.length(1));
+                if (entries.expiresAt() == Mutation.NEVER) {
+                    raw.setNull(2);
+                } else {
+                    raw.setNumber(2, ExpiryColumn.micros(entries.expiresAt()));
+                }
+                cells = raw;
+            }
             if (filter.passes(cells)) {
+                if (raw != null && !raw.isNull(2)) {
+                    raw.setNumber(2, entries.expiresAt());
+                }
                 for (int column = 0; column < cellOfColumn.length; column++) {
-                    batch.column(column).set(rows, cells, cellOfColumn[column]);
+                    batch.column(column).set(rows, cells, cellOfColumn[column] < 0 ? 2 : cellOfColumn[column]);
                 }
                 rows++;
                 bytesKept += bytes;

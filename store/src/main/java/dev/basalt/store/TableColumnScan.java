@@ -11,6 +11,7 @@ import dev.basalt.core.EntrySource;
 import dev.basalt.core.Mutation;
 import dev.basalt.core.SortedFile;
 import dev.basalt.core.filter.FilterBinder;
+import dev.basalt.core.filter.Predicate;
 import dev.basalt.core.filter.RowFilter;
 import dev.basalt.core.filter.ScanCounters;
 import dev.basalt.core.filter.ScanRequest;
@@ -42,6 +43,7 @@ public final class TableColumnScan implements ColumnScan {
 
     private final ReadPoint point;
     private final TableState table;
+    private final List<Column> columns;
     private final ScanRequest request;
     private final RowFilter rowFilter;
     private final List<Supplier<BatchCursor>> splits = new ArrayList<>();
@@ -52,13 +54,16 @@ public final class TableColumnScan implements ColumnScan {
         point = scope.pin();
         try {
             table = point.table(definition);
-            Schema schema = table.format().schema();
+            Schema schema = ExpiryColumn.scannedSchema(table.format());
+            this.columns = columns.stream().map(schema::column).toList();
+            Predicate predicate = FilterBinder.bind(filter, schema);
+            boolean raw = !definition.isTyped();
             request = new ScanRequest(
-                    columns.stream().map(schema::column).toList(),
-                    FilterBinder.bind(filter, schema),
+                    raw ? ExpiryColumn.asStored(this.columns) : this.columns,
+                    raw ? ExpiryColumn.asStored(predicate) : predicate,
                     point.now(),
                     new ScanCounters());
-            rowFilter = RowFilter.of(request.predicate(), schema);
+            rowFilter = RowFilter.of(predicate, schema);
             table.heat().noteColumnScan(point.engine.now());
             ReadSet.Scan read = point.noteScan(table, range, false);
             if (read != null) {
@@ -135,7 +140,7 @@ public final class TableColumnScan implements ColumnScan {
 
     @Override
     public List<Column> columns() {
-        return request.columns();
+        return columns;
     }
 
     @Override
@@ -158,7 +163,7 @@ public final class TableColumnScan implements ColumnScan {
                 }
                 try {
                     batches = batches == null ? split.get() : batches;
-                    return batches.next();
+                    return ExpiryColumn.toInstants(batches.next(), request.columns());
                 } catch (RuntimeException e) {
                     checkOpen();
                     failure = e;

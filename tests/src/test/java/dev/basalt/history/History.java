@@ -9,6 +9,7 @@ import dev.basalt.Batch;
 import dev.basalt.Harness;
 import dev.basalt.Snapshot;
 import dev.basalt.Transaction;
+import dev.basalt.core.row.RowFormat;
 import dev.basalt.core.testing.ManualClock;
 import dev.basalt.core.testing.Samples;
 import dev.basalt.core.testing.SimulatedDirectory;
@@ -177,9 +178,12 @@ final class History implements AutoCloseable {
                 .filter(free -> tables.stream().noneMatch(table -> table.name.equals(free)))
                 .findFirst()
                 .orElseThrow();
-        Schema schema = tablesMade % 3 == 0
-                ? db.table(name).schema()
-                : db.table(name, values.schema()).schema();
+        Schema schema = RowFormat.RAW.schema();
+        if (tablesMade % 3 == 0) {
+            db.table(name);
+        } else {
+            schema = db.table(name, values.schema()).schema();
+        }
         ModelTable table = new ModelTable(name, tablesMade++, schema, values.keys(schema, setup.keys));
         tables.add(table);
         configure(table);

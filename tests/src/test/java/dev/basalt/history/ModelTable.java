@@ -1,10 +1,13 @@
 package dev.basalt.history;
 
+import dev.basalt.core.row.RowFormat;
 import dev.basalt.model.Column;
+import dev.basalt.model.ColumnType;
 import dev.basalt.model.KeyRange;
 import dev.basalt.model.Row;
 import dev.basalt.model.Schema;
 import java.math.BigDecimal;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -19,6 +22,7 @@ import java.util.stream.Stream;
 /** What one table should hold. Its keys are drawn in advance and sorted, and the map knows each by its place. */
 final class ModelTable {
     static final long NEVER = Long.MAX_VALUE;
+    private static final Column EXPIRES_AT = new Column(3, "expires_at", ColumnType.INSTANT, true);
 
     /** Cells by column id, in the type that each column had when the row was written. */
     record Entry(Map<Integer, Object> cells, long expiresAt) {}
@@ -73,6 +77,16 @@ final class ModelTable {
                 schema.key().stream().map(replacing).map(Column::name).toList());
     }
 
+    /** What a column scan can read, which for a byte table includes the expiry. */
+    Schema scanned() {
+        return schema.equals(RowFormat.RAW.schema())
+                ? new Schema(
+                        Stream.concat(schema.columns().stream(), Stream.of(EXPIRES_AT))
+                                .toList(),
+                        List.of("key"))
+                : schema;
+    }
+
     Entry live(int place, long nowMillis) {
         Entry entry = rows.get(place);
         return entry != null && entry.expiresAt > nowMillis ? entry : null;
@@ -87,6 +101,9 @@ final class ModelTable {
     }
 
     static Object cell(Entry entry, Column column) {
+        if (column.equals(EXPIRES_AT)) {
+            return entry.expiresAt == NEVER ? null : Instant.ofEpochMilli(entry.expiresAt);
+        }
         Object value = entry.cells.get(column.id());
         if (!(value instanceof Number number) || column.type().kind().javaType().isInstance(value)) {
             return value;

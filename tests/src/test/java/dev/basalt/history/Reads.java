@@ -123,10 +123,10 @@ record Reads(Random random, ModelTable table, Handle handle, long nowMillis, Obs
 
     /** The whole table, in both directions and by column. */
     void all() {
-        assertEquals(table.schema, handle.source().schema());
+        assertEquals(table.scanned(), handle.source().schema());
         finish(rowScan(everything(), false), Integer.MAX_VALUE);
         finish(rowScan(everything(), true), Integer.MAX_VALUE);
-        finish(columnScan(everything(), table.schema.columns(), Filter.all()), Integer.MAX_VALUE);
+        finish(columnScan(everything(), table.scanned().columns(), Filter.all()), Integer.MAX_VALUE);
     }
 
     static void finish(OpenScan scan, int steps) {
@@ -188,17 +188,22 @@ record Reads(Random random, ModelTable table, Handle handle, long nowMillis, Obs
 
     OpenScan columnScan(Span span) {
         RandomValues values = new RandomValues(random);
-        List<Column> columns = Stream.generate(() -> values.oneOf(table.schema.columns()))
+        List<Column> columns = Stream.generate(
+                        () -> values.oneOf(table.scanned().columns()))
                 .limit(random.nextInt(5))
                 .toList();
-        return columnScan(span, columns, random.nextInt(4) == 0 ? Filter.all() : values.filter(table.schema, 2));
+        return columnScan(span, columns, random.nextInt(4) == 0 ? Filter.all() : values.filter(table.scanned(), 2));
     }
 
     private OpenScan columnScan(Span span, List<Column> columns, Filter filter) {
         Map<List<Object>, Integer> expected = new HashMap<>();
         for (Entry entry : table.rows.subMap(span.from(), span.to()).values()) {
             if (entry.expiresAt() > nowMillis
-                    && RandomValues.truth(filter, name -> ModelTable.cell(entry, table.schema.column(name))) > 0) {
+                    && RandomValues.truth(
+                                    filter,
+                                    name -> ModelTable.cell(
+                                            entry, table.scanned().column(name)))
+                            > 0) {
                 expected.merge(
                         ModelTable.comparable(columns.size(), i -> ModelTable.cell(entry, columns.get(i))),
                         1,
