@@ -1,12 +1,15 @@
 package dev.basalt.bench.suite;
 
+import dev.basalt.Basalt;
+import dev.basalt.Batch;
+import dev.basalt.RecordTable;
 import static java.util.Objects.requireNonNull;
 
 import dev.basalt.model.Column;
 import dev.basalt.model.ColumnType;
 import dev.basalt.model.Row;
 import dev.basalt.model.Schema;
-import java.nio.file.Path;
+
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
@@ -25,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Real rows in key order, read through DuckDB and held in memory by column. */
 final class Dataset {
-    static final String FOLDER_VARIABLE = "BASALT_DATA";
+    static final String FOLDER_VARIABLE = RealTable.FOLDER_VARIABLE;
 
     /** How many rows apart the joined copies of a widened table lie. */
     private static final int SHIFT_ROWS = 50_021;
@@ -40,32 +43,24 @@ final class Dataset {
         this.rows = columns.getFirst().size();
     }
 
-    /** Three million flights of five columns, keyed by row number. */
     static Dataset trips(int limit) throws SQLException {
-        return read(tripsQuery(limit), "id");
+        return of(RealTable.TRIPS, limit);
     }
 
     static String tripsQuery(int limit) {
-        return "SELECT file_row_number AS id, date::TIMESTAMP AS date, delay::INT AS delay, distance::INT AS distance, origin, destination"
-                + " FROM read_parquet(" + file("flights_3m.parquet") + ", file_row_number = true) LIMIT " + limit;
+        return RealTable.TRIPS.query(limit);
     }
 
-    /** The 336,776 flights from New York in 2013, of 19 columns. */
     static Dataset flights(int limit) throws SQLException {
-        String query = "SELECT * FROM read_csv(" + file("nyc_flights.csv.gz")
-                + ", nullstr = 'NA', auto_type_candidates = ['INTEGER', 'VARCHAR'], types = {'time_hour': 'TIMESTAMP'})"
-                + " ORDER BY time_hour, carrier, flight LIMIT " + limit;
-        return read(query, "time_hour", "carrier", "flight");
+        return of(RealTable.FLIGHTS, limit);
     }
 
-    private static String file(String name) {
-        return "'" + Path.of(System.getenv(FOLDER_VARIABLE), name).toString().replace("'", "''") + "'";
-    }
-
-    private static Dataset read(String query, String... key) throws SQLException {
+    /** The first {@code limit} rows of a table. */
+    static Dataset of(RealTable table, int limit) throws SQLException {
+        String[] key = table.key().toArray(String[]::new);
         try (Connection duck = DriverManager.getConnection("jdbc:duckdb:");
                 Statement statement = duck.createStatement();
-                ResultSet rows = statement.executeQuery(query)) {
+                ResultSet rows = statement.executeQuery(table.query(limit))) {
             Schema schema = schemaOf(rows.getMetaData()).key(key).build();
             List<List<@Nullable Object>> columns = new ArrayList<>();
             schema.columns().forEach(_ -> columns.add(new ArrayList<>()));
@@ -94,6 +89,7 @@ final class Dataset {
                     switch (columns.getColumnTypeName(i)) {
                         case "INTEGER" -> ColumnType.INT;
                         case "BIGINT" -> ColumnType.LONG;
+                        case "DOUBLE" -> ColumnType.DOUBLE;
                         case "VARCHAR" -> ColumnType.TEXT;
                         case "TIMESTAMP" -> ColumnType.TIMESTAMP;
                         default -> throw new SQLException("unexpected column type " + columns.getColumnTypeName(i));
@@ -146,5 +142,16 @@ final class Dataset {
                     .mapToObj(this::row)
                     .toList());
         }
+    }
+
+    /** Creates a table of this schema, and writes every row to it. */
+    RecordTable<Row> load(Basalt db, String name) {
+        RecordTable<Row> table = db.table(name, schema);
+        forEachBatch(some -> {
+            Batch batch = new Batch();
+            some.forEach(row -> batch.put(table, row));
+            db.write(batch);
+        });
+        return table;
     }
 }
