@@ -66,6 +66,11 @@ final class Stripe {
         }
     }
 
+    /** What reading a column reads of the file. */
+    long bytesRead(int column) {
+        return entry(column).length();
+    }
+
     Chunk chunk(int column) {
         Chunk chunk = chunks.get(column);
         if (chunk != null) {

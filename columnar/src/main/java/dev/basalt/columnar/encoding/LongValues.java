@@ -8,6 +8,9 @@ import java.util.BitSet;
  * which the caller reports as damage.
  */
 public sealed interface LongValues permits ConstantLongs, PackedLongs, RunLongs, LongDictionary {
+    /** The length of the scratch array that {@link #decode} needs. */
+    int SCRATCH_LONGS = 2 * Vectors.ROWS;
+
     static LongValues read(MemorySegment bytes, int rows) {
         return LongEncodings.read(bytes, rows, 0);
     }

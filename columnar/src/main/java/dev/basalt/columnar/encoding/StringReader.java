@@ -50,4 +50,13 @@ public abstract class StringReader {
         copy(0, out.array(), at, length);
         return index;
     }
+
+    /** Adds the strings of a vector's selected rows to {@code out}, in order. Slot {@code s} is bit {@code s % 64} of word {@code s / 64}. */
+    public void appendSelected(int vector, long[] selection, ByteStrings out) {
+        for (int word = 0; word < selection.length; word++) {
+            for (long bits = selection[word]; bits != 0; bits &= bits - 1) {
+                append(Vectors.firstRow(vector) + word * Long.SIZE + Long.numberOfTrailingZeros(bits), out);
+            }
+        }
+    }
 }
