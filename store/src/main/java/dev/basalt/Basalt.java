@@ -276,6 +276,14 @@ public final class Basalt implements AutoCloseable {
         engine.awaitIdle();
     }
 
+    /**
+     * For a read-only store, whether a writer has changed the files since it was opened, so that opening it again may
+     * show more. Always false for the writer.
+     */
+    public boolean isOutdated() {
+        return engine.isOutdated();
+    }
+
     public StoreStats stats() {
         return Inspector.stats(engine);
     }
@@ -283,6 +291,11 @@ public final class Basalt implements AutoCloseable {
     /** Which of a table's key ranges are rows and which are stripes, and how each column is encoded. */
     public TableReport inspect(String table) {
         return Inspector.table(engine, table);
+    }
+
+    /** For the other modules of Basalt. It is no part of the API, and may change in any release. */
+    public Engine engine() {
+        return engine;
     }
 
     /** Flushes and releases everything. Calls under way, and open cursors and snapshots, get a {@code ClosedException}. */

@@ -63,6 +63,11 @@ public final class Transaction implements AutoCloseable {
         scope.write(batch.mutationsFor(scope.engine()));
     }
 
+    /** Runs {@code work}, and takes back the writes that it made if it throws. The transaction stays open. */
+    public void atomically(Runnable work) {
+        scope.atomically(work);
+    }
+
     /**
      * Applies the writes atomically, and ends the transaction.
      *

@@ -256,6 +256,43 @@ class TableTest extends StoreTest {
     }
 
     @Test
+    void aReaderKnowsWhenItIsOutdated() {
+        put("a");
+        Runnable write = () -> put("b");
+        for (Runnable change : List.of(write, db::flush, write, write, () -> db.table("u"), db::cool, write)) {
+            try (Basalt reader = Basalt.open(directory, Options.defaults().withReadOnly(true))) {
+                change.run();
+                assertTrue(reader.isOutdated());
+            }
+            db.awaitIdle();
+            try (Basalt reader = Basalt.open(directory, Options.defaults().withReadOnly(true))) {
+                assertFalse(reader.isOutdated());
+            }
+        }
+        assertFalse(db.isOutdated());
+    }
+
+    @Test
+    void aFailedPartOfATransactionIsTakenBack() {
+        put("a");
+        try (Transaction transaction = db.begin()) {
+            Table table = transaction.table("t");
+            transaction.atomically(() -> table.put(bytes("b"), bytes("kept")));
+            assertThrows(
+                    ArithmeticException.class,
+                    () -> transaction.atomically(() -> {
+                        table.delete(KeyRange.all());
+                        assertNull(table.get(bytes("b")));
+                        throw new ArithmeticException();
+                    }));
+            table.put(bytes("c"), bytes("later"));
+            assertEquals(List.of("a=A", "b=kept", "c=later"), entries(table.scan(KeyRange.all())));
+            transaction.commit();
+        }
+        assertEquals(List.of("a=A", "b=kept", "c=later"), entries(db.table("t").scan(KeyRange.all())));
+    }
+
+    @Test
     void statsAccountForWritesAndLayouts() {
         put("a", "b", "c");
         db.cool();

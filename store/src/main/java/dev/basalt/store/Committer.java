@@ -7,6 +7,7 @@ import dev.basalt.wal.WriteAheadLog;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 
@@ -18,6 +19,8 @@ import java.util.function.BooleanSupplier;
  * once it is as durable as the store promises. Readers see what is published.
  */
 public final class Committer {
+    final Watches watches = new Watches();
+
     private final Engine engine;
     private final Views views;
     private final Health health;
@@ -37,6 +40,11 @@ public final class Committer {
         this.backPressure = backPressure;
         this.applied = new AtomicLong(sequence);
         log.onFailure(health::fail);
+    }
+
+    /** Whoever holds it is the only writer, and may apply any number of batches. */
+    Lock writeLock() {
+        return lock;
     }
 
     long applied() {
@@ -79,6 +87,7 @@ public final class Committer {
             if (!condition.getAsBoolean()) {
                 return -1;
             }
+            watches.note(batch);
             long sequence = write(batch, view.active);
             userBytes.lazySet(userBytes.getPlain() + payloadBytes);
             return sequence;

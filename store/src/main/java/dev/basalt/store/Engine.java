@@ -10,6 +10,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** One open store: it makes the parts, lets them find each other, and closes them in order. */
@@ -32,6 +33,7 @@ public final class Engine implements AutoCloseable {
     final LongAdder skippedEntries = new LongAdder();
 
     private final Directory.@Nullable Lock lock;
+    private final BooleanSupplier outdated;
     private final AtomicLong latestMillis = new AtomicLong(Long.MIN_VALUE);
     private final ReentrantLock closing = new ReentrantLock();
 
@@ -39,6 +41,7 @@ public final class Engine implements AutoCloseable {
         this.settings = settings;
         this.files = files;
         this.lock = lock;
+        this.outdated = start.outdated();
         health = new Health(files.directory().path(), settings.readOnly());
         masks = new Masks(files.cache());
         workers = new Workers(this);
@@ -94,6 +97,11 @@ public final class Engine implements AutoCloseable {
 
     public boolean isReadOnly() {
         return settings.readOnly();
+    }
+
+    public boolean isOutdated() {
+        health.checkOpen();
+        return outdated.getAsBoolean();
     }
 
     /** The tables as they are now, for their definitions. Reading their files needs a {@link ReadPoint}. */

@@ -14,7 +14,7 @@ public final class PendingWrites {
     public void addAll(List<Mutation> more) {
         long total = bytes;
         for (int i = 0; i < more.size(); i++) {
-            total += more.get(i).payloadBytes() + Limits.BATCH_BYTES_PER_WRITE;
+            total += weight(more.get(i));
         }
         Limits.check(total, Limits.BATCH_BYTES, "bytes in a batch");
         for (int i = 0; i < more.size(); i++) {
@@ -35,6 +35,17 @@ public final class PendingWrites {
 
     public List<Mutation> mutations() {
         return mutations;
+    }
+
+    private static long weight(Mutation mutation) {
+        return mutation.payloadBytes() + Limits.BATCH_BYTES_PER_WRITE;
+    }
+
+    /** Drops all but the first {@code count}. */
+    void truncate(int count) {
+        while (mutations.size() > count) {
+            bytes -= weight(mutations.removeLast());
+        }
     }
 
     public void clear() {

@@ -9,8 +9,10 @@ import dev.basalt.core.io.FileKind;
 import dev.basalt.memtable.Memtable;
 import dev.basalt.model.StorageException;
 import dev.basalt.wal.LogReplay;
+import dev.basalt.wal.ReplayEnd;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -27,8 +29,12 @@ final class StoreRecovery {
     private long sequence;
     private int highestLoggedTable;
 
-    /** The first view, and the last sequence in its memtable. */
-    record Start(View view, long sequence) {}
+    /**
+     * The first view, and the last sequence in its memtable.
+     *
+     * @param outdated whether a writer elsewhere has changed the store since
+     */
+    record Start(View view, long sequence, BooleanSupplier outdated) {}
 
     private StoreRecovery(DataFiles files, Settings settings, long nowMillis, Catalog catalog) {
         this.files = files;
@@ -98,16 +104,21 @@ final class StoreRecovery {
 
     /** Null if a live writer changed a schema meanwhile, as the log may then hold rows that the manifest cannot read. */
     private @Nullable Start follow(Manifest manifest, LogReplay logs) {
-        logs.replay(this::apply);
+        ReplayEnd end = logs.replay(this::apply);
         if (!Manifest.read(files.directory()).definesSameTablesAs(manifest)) {
             return null;
         }
         manifest.checkKnows(highestLoggedTable, files.directory());
-        return startAt(sequence);
+        Directory directory = files.directory();
+        // The log comes first: a writer deletes it only after replacing the manifest.
+        return startAt(
+                sequence,
+                () -> end.isPassed(directory)
+                        || !StoreFiles.readManifest(directory).matches(manifest));
     }
 
-    private Start startAt(long lastSequence) {
-        return new Start(new View(new Generation(0, memtable), null, catalog), lastSequence);
+    private Start startAt(long lastSequence, BooleanSupplier outdated) {
+        return new Start(new View(new Generation(0, memtable), null, catalog), lastSequence, outdated);
     }
 
     /** Flushes what the logs hold, and leaves them behind: after a failed sync, they may show bytes that the disk lacks. */
@@ -152,7 +163,7 @@ final class StoreRecovery {
         leftovers.forEach(
                 name -> deleteIfOurs(name, FileKind.SSTABLE.numberOf(name) >= 0 ? FileKind.SSTABLE : FileKind.STRIPES));
         // The memtable is empty again, and the new log knows no sequence but its own.
-        return startAt(0);
+        return startAt(0, () -> false);
     }
 
     /** Data files that the manifest does not list: work that a crash cut short, or that was already replaced. */

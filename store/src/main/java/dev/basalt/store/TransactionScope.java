@@ -65,6 +65,22 @@ public final class TransactionScope implements Scope.Writable, AutoCloseable {
         }
     }
 
+    /** Takes back the writes of {@code work} if it throws. What it read still counts as read. */
+    public void atomically(Runnable work) {
+        start.checkOpen();
+        int before = writes.mutations().size();
+        try {
+            work.run();
+        } catch (Throwable failure) {
+            writes.truncate(before);
+            if (indexed > before) {
+                indexedWrites = null;
+                indexed = 0;
+            }
+            throw failure;
+        }
+    }
+
     /** Ends the transaction. Returns false, having written nothing, if something that it read has changed. */
     public boolean tryCommit() {
         start.checkOpen();

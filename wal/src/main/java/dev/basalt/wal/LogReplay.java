@@ -73,8 +73,8 @@ public final class LogReplay implements AutoCloseable {
      * @throws CorruptionException if synced bytes are damaged or a log is missing
      * @throws StorageException if a read fails
      */
-    public void replay(Consumer<List<Mutation>> batches) {
-        read(batches, null);
+    public ReplayEnd replay(Consumer<List<Mutation>> batches) {
+        return read(batches, null);
     }
 
     /** For repair: gives every intact batch, also after damage, and reports each stretch that was lost. */
@@ -99,14 +99,14 @@ public final class LogReplay implements AutoCloseable {
         }
     }
 
-    private void read(Consumer<List<Mutation>> batches, @Nullable Consumer<CorruptionException> losses) {
+    private ReplayEnd read(Consumer<List<Mutation>> batches, @Nullable Consumer<CorruptionException> losses) {
         if (closed) {
             throw new ClosedException("the log replay");
         }
         if (files.isEmpty()) {
-            return;
+            return ReplayEnd.startOf(firstNumber);
         }
         Recovery recovery = new Recovery(directory.path(), batches, losses);
-        recovery.run(firstNumber, files);
+        return recovery.run(firstNumber, files);
     }
 }

@@ -28,13 +28,16 @@ final class Recovery {
         this.losses = losses;
     }
 
-    void run(long firstNumber, NavigableMap<Long, Directory.InputFile> files) {
+    ReplayEnd run(long firstNumber, NavigableMap<Long, Directory.InputFile> files) {
         checkHeaders(firstNumber, files);
-        for (int index = 0; index < logs.size(); index++) {
-            if (!readToSeal(index) && losses == null) {
-                return;
-            }
+        ReplayEnd end = ReplayEnd.startOf(firstNumber);
+        for (int index = 0;
+                index < logs.size()
+                        && (losses != null || end.number() == logs.get(index).number());
+                index++) {
+            end = read(index);
         }
+        return end;
     }
 
     /** A file is begun only when the one before is durably there, so only the last ones may be absent or unfinished. */
@@ -59,19 +62,20 @@ final class Recovery {
         }
     }
 
-    /** Returns whether the file ends in a seal. */
-    private boolean readToSeal(int index) {
+    /** The end lies in the next file if this one is sealed. */
+    private ReplayEnd read(int index) {
         LogReader log = logs.get(index);
         int offset = FileHeader.BYTES;
         while (true) {
             if (!log.isRecord(offset)) {
-                offset = resume(index, offset);
-                if (offset == LogReader.NONE) {
-                    return false;
+                int next = resume(index, offset);
+                if (next == LogReader.NONE) {
+                    return new ReplayEnd(log.number(), offset);
                 }
+                offset = next;
             }
             if (log.frame().isSeal()) {
-                return true;
+                return ReplayEnd.startOf(log.number() + 1);
             }
             deliver(log, offset);
             offset += log.frame().length();
