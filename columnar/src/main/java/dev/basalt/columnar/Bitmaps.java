@@ -1,10 +1,10 @@
 package dev.basalt.columnar;
 
 /** Sets of rows, in which row {@code r} is bit {@code r % 64} of word {@code r / 64}. */
-final class Bitmaps {
+public final class Bitmaps {
     private Bitmaps() {}
 
-    static int count(long[] bitmap) {
+    public static int count(long[] bitmap) {
         int count = 0;
         for (long word : bitmap) {
             count += Long.bitCount(word);
@@ -12,7 +12,7 @@ final class Bitmaps {
         return count;
     }
 
-    static boolean isEmpty(long[] bitmap) {
+    public static boolean isEmpty(long[] bitmap) {
         long any = 0;
         for (long word : bitmap) {
             any |= word;
@@ -21,31 +21,31 @@ final class Bitmaps {
     }
 
     /** A word with its lowest {@code count} bits set. The count may be negative, or above 64. */
-    static long lowBits(int count) {
+    public static long lowBits(int count) {
         return count <= 0 ? 0 : count >= Long.SIZE ? -1L : (1L << count) - 1;
     }
 
     /** The 64 bits that start at any row, with zeros past the end. */
-    static long wordFrom(long[] bitmap, int row) {
+    public static long wordFrom(long[] bitmap, int row) {
         int word = row >> 6;
         long low = bitmap[word] >>> row;
         return (row & 63) == 0 || word + 1 == bitmap.length ? low : low | (bitmap[word + 1] << -row);
     }
 
-    static void retain(long[] bitmap, long[] other) {
+    public static void retain(long[] bitmap, long[] other) {
         for (int word = 0; word < bitmap.length; word++) {
             bitmap[word] &= other[word];
         }
     }
 
-    static void remove(long[] bitmap, long[] other) {
+    public static void remove(long[] bitmap, long[] other) {
         for (int word = 0; word < bitmap.length; word++) {
             bitmap[word] &= ~other[word];
         }
     }
 
     /** Copies the selected bits of {@code bitmap}, with no gaps, to {@code out}, which is empty. */
-    static void compact(long[] bitmap, long[] selection, long[] out) {
+    public static void compact(long[] bitmap, long[] selection, long[] out) {
         int count = 0;
         for (int word = 0; word < selection.length; word++) {
             long bits = Long.compress(bitmap[word], selection[word]);

@@ -13,6 +13,7 @@ import dev.basalt.core.filter.ScanCounters;
 import dev.basalt.scan.ByteStrings;
 import dev.basalt.scan.ColumnVector;
 import java.util.Arrays;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** One column as one scan of one stripe sees it. Its chunk is touched only when the footer cannot answer. */
@@ -20,6 +21,8 @@ final class ScanColumn {
     private static final Kernels KERNELS = Kernels.best();
     /** For this few rows of a vector, fetching each is quicker than unpacking them all. */
     private static final int FEW_ROWS = 12;
+
+    private static final long[] IN_ORDER = LongStream.range(0, Vectors.ROWS).toArray();
 
     private final Stripe stripe;
     private final int id;
@@ -53,7 +56,7 @@ final class ScanColumn {
     Chunk chunk() {
         if (chunk == null) {
             chunk = stripe.chunk(number);
-            counters.addColumnBytes(id, stripe.entry(number).length());
+            counters.addColumnBytes(id, stripe.bytesRead(number));
         }
         return chunk;
     }
@@ -100,8 +103,11 @@ final class ScanColumn {
         }
         LongValues numbers = numbers();
         long[] values = out.longs();
-        if (numbers == null || (count <= FEW_ROWS && vector != decodedVector)) {
-            fetchEach(vector, selection, numbers, out);
+        if (numbers == null) {
+            reader().appendSelected(vector, selection, out.strings());
+            System.arraycopy(IN_ORDER, 0, values, 0, count);
+        } else if (count <= FEW_ROWS && vector != decodedVector) {
+            fetchEach(vector, selection, numbers, values);
         } else if (count < Vectors.size(vector, stripe.rows())) {
             KERNELS.compact(decode(vector), Vectors.WORDS, selection, values);
         } else if (vector == decodedVector) {
@@ -116,13 +122,12 @@ final class ScanColumn {
         }
     }
 
-    private void fetchEach(int vector, long[] selection, @Nullable LongValues numbers, ColumnVector out) {
-        long[] values = out.longs();
+    private static void fetchEach(int vector, long[] selection, LongValues numbers, long[] values) {
         int count = 0;
         for (int word = 0; word < selection.length; word++) {
             for (long bits = selection[word]; bits != 0; bits &= bits - 1) {
                 int row = Vectors.firstRow(vector) + word * Long.SIZE + Long.numberOfTrailingZeros(bits);
-                values[count++] = numbers != null ? numbers.get(row) : reader().append(row, out.strings());
+                values[count++] = numbers.get(row);
             }
         }
     }

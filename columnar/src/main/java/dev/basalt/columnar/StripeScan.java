@@ -1,5 +1,6 @@
 package dev.basalt.columnar;
 
+import dev.basalt.columnar.encoding.LongValues;
 import dev.basalt.columnar.encoding.Vectors;
 import dev.basalt.core.filter.LongRanges;
 import dev.basalt.core.filter.Predicate;
@@ -21,12 +22,15 @@ final class StripeScan implements BatchCursor {
     private final int toRow;
     private final long @Nullable [] masked;
     private final Map<Integer, ScanColumn> columnsById = new HashMap<>();
-    private final long[] scratch = new long[Vectors.ROWS];
+    private final long[] scratch = new long[LongValues.SCRATCH_LONGS];
     private final long[] selection = new long[Vectors.WORDS];
     private final VectorFilter filter;
     private final ScanColumn[] projection;
     private @Nullable ColumnBatch batch;
     private int nextVector;
+    private int read;
+    private int skipped;
+    private boolean ended;
 
     StripeScan(Stripe stripe, ScanRequest request, int fromRow, int toRow, long @Nullable [] masked) {
         this.stripe = stripe;
@@ -37,6 +41,10 @@ final class StripeScan implements BatchCursor {
         nextVector = Vectors.of(fromRow);
         filter = VectorFilter.of(
                 new Predicate.And(List.of(liveAt(request.nowMillis()), request.predicate())), this::column);
+        if (filter == VectorFilter.Verdict.NONE) {
+            skipped = Vectors.count(toRow) - nextVector;
+            nextVector += skipped;
+        }
         projection =
                 request.columns().stream().map(column -> column(column.id())).toArray(ScanColumn[]::new);
     }
@@ -53,8 +61,6 @@ final class StripeScan implements BatchCursor {
 
     @Override
     public @Nullable ColumnBatch next() {
-        int read = 0;
-        int skipped = 0;
         try {
             while (Vectors.firstRow(nextVector) < toRow) {
                 int vector = nextVector++;
@@ -64,7 +70,9 @@ final class StripeScan implements BatchCursor {
                     skipped++;
                     continue;
                 }
-                read++;
+                if (read++ == 0) {
+                    request.counters().addStripe(true);
+                }
                 if (verdict == VectorFilter.Verdict.SOME) {
                     filter.narrow(vector, selection);
                 }
@@ -73,11 +81,20 @@ final class StripeScan implements BatchCursor {
                     return fill(vector, count);
                 }
             }
+            end();
             return null;
         } catch (RuntimeException e) {
             throw stripe.malformed(e);
-        } finally {
+        }
+    }
+
+    private void end() {
+        if (!ended) {
+            ended = true;
             request.counters().addVectors(read, skipped);
+            if (read == 0) {
+                request.counters().addStripe(false);
+            }
         }
     }
 

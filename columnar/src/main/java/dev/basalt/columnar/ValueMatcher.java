@@ -7,8 +7,8 @@ import dev.basalt.columnar.encoding.Vectors;
 import dev.basalt.columnar.kernel.Kernels;
 import dev.basalt.core.filter.LongRanges;
 import dev.basalt.core.filter.Predicate;
-import dev.basalt.core.io.ByteWriter;
 import dev.basalt.model.KeyRange;
+import dev.basalt.scan.ByteStrings;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -41,15 +41,7 @@ abstract class ValueMatcher {
 
     static ValueMatcher of(ScanColumn column, Predicate.BytesIn in) {
         if (!(column.chunk().dictionary() instanceof StringDictionary dictionary)) {
-            ByteWriter value = new ByteWriter();
-            return new EachRow() {
-                @Override
-                boolean passes(int vector, int slot) {
-                    value.clear();
-                    column.reader().append(Vectors.firstRow(vector) + slot, value);
-                    return in.contains(value.array(), 0, value.length());
-                }
-            };
+            return new EachString(column, in);
         }
         List<LongRanges> codes = new ArrayList<>();
         for (KeyRange range : in.values().ranges()) {
@@ -71,12 +63,7 @@ abstract class ValueMatcher {
         if (Long.compareUnsigned(max - min, MAX_TABLE_BITS) < 0) {
             return new Table(column, set, min, max);
         }
-        return new EachRow() {
-            @Override
-            boolean passes(int vector, int slot) {
-                return set.contains(column.decode(vector)[slot]);
-            }
-        };
+        return new EachNumber(column, set);
     }
 
     private static final class FewRanges extends ValueMatcher {
@@ -129,14 +116,46 @@ abstract class ValueMatcher {
         }
     }
 
-    private abstract static class EachRow extends ValueMatcher {
-        abstract boolean passes(int vector, int slot);
+    private static final class EachNumber extends ValueMatcher {
+        private final ScanColumn column;
+        private final LongRanges set;
+
+        EachNumber(ScanColumn column, LongRanges set) {
+            this.column = column;
+            this.set = set;
+        }
 
         @Override
-        final void narrow(int vector, long[] selection) {
+        void narrow(int vector, long[] selection) {
+            long[] numbers = column.decode(vector);
             for (int word = 0; word < selection.length; word++) {
                 for (long bits = selection[word]; bits != 0; bits &= bits - 1) {
-                    if (!passes(vector, word * Long.SIZE + Long.numberOfTrailingZeros(bits))) {
+                    if (!set.contains(numbers[word * Long.SIZE + Long.numberOfTrailingZeros(bits)])) {
+                        selection[word] &= ~Long.lowestOneBit(bits);
+                    }
+                }
+            }
+        }
+    }
+
+    private static final class EachString extends ValueMatcher {
+        private final ScanColumn column;
+        private final Predicate.BytesIn in;
+        private final ByteStrings values = new ByteStrings();
+
+        EachString(ScanColumn column, Predicate.BytesIn in) {
+            this.column = column;
+            this.in = in;
+        }
+
+        @Override
+        void narrow(int vector, long[] selection) {
+            values.clear();
+            column.reader().appendSelected(vector, selection, values);
+            int index = 0;
+            for (int word = 0; word < selection.length; word++) {
+                for (long bits = selection[word]; bits != 0; bits &= bits - 1, index++) {
+                    if (!in.contains(values.array(), values.offset(index), values.length(index))) {
                         selection[word] &= ~Long.lowestOneBit(bits);
                     }
                 }

@@ -1,6 +1,7 @@
 package dev.basalt.scan;
 
 import dev.basalt.model.Column;
+import dev.basalt.model.ColumnType;
 import java.util.List;
 
 /** Up to {@link #CAPACITY} rows, as one vector a column. Every row in it is live and has passed the filter. */
@@ -18,6 +19,10 @@ public final class ColumnBatch {
     /** A batch over these very vectors. Its maker may put others in the array between uses. */
     public ColumnBatch(ColumnVector[] vectors) {
         this.vectors = vectors;
+    }
+
+    public static ColumnBatch of(List<ColumnType> types) {
+        return new ColumnBatch(types.stream().map(ColumnVector::new).toArray(ColumnVector[]::new));
     }
 
     public int width() {

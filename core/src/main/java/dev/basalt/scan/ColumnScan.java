@@ -1,6 +1,7 @@
 package dev.basalt.scan;
 
 import dev.basalt.model.Column;
+import dev.basalt.model.Filter;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,11 @@ public interface ColumnScan extends AutoCloseable {
 
     /** Every row is in exactly one split. A split is about one stripe. */
     BatchCursor split(int index);
+
+    /** As {@link #split(int)}, but it may also leave out any row that fails {@code hint}. */
+    default BatchCursor split(int index, Filter hint) {
+        return split(index);
+    }
 
     /** The work done so far, by all splits. */
     ScanStats stats();

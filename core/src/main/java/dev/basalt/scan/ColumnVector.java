@@ -51,6 +51,15 @@ public final class ColumnVector {
         return any != 0;
     }
 
+    /** Puts {@code filler} in each element of {@code values} whose row is null here. */
+    public void fillNulls(long[] values, long filler) {
+        for (int word = 0; word < nulls.length; word++) {
+            for (long bits = nulls[word]; bits != 0; bits &= bits - 1) {
+                values[word * Long.SIZE + Long.numberOfTrailingZeros(bits)] = filler;
+            }
+        }
+    }
+
     /** An int, a long, or whatever else lies beneath the type: see {@link Values}. */
     public long getLong(int row) {
         return longs[row];

@@ -2,6 +2,12 @@ package dev.basalt.query;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.basalt.model.ColumnType;
+import dev.basalt.model.Schema;
+import dev.basalt.model.SchemaException;
+import dev.basalt.query.group.Measure;
+import dev.basalt.query.group.Measure.Kind;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -11,13 +17,6 @@ import org.jspecify.annotations.Nullable;
  * null when there is no value.
  */
 public final class Aggregate {
-    enum Kind {
-        COUNT,
-        SUM,
-        MIN,
-        MAX,
-        AVG
-    }
 
     private final Kind kind;
     private final @Nullable String column;
@@ -61,7 +60,7 @@ public final class Aggregate {
         return of(Kind.MAX, column);
     }
 
-    /** The mean, from the exact sum: a {@code BigDecimal} of up to 38 digits for decimals, else a {@code Double}. */
+    /** The mean, from the exact sum: a {@code Double} of floats or doubles, else a {@code BigDecimal} of 16 digits or more. */
     public static Aggregate avg(String column) {
         return of(Kind.AVG, column);
     }
@@ -76,8 +75,17 @@ public final class Aggregate {
         return name;
     }
 
-    Kind kind() {
-        return kind;
+    /** The same, of a column among {@code inputs}. */
+    Measure measure(Schema schema, List<String> inputs) {
+        if (column == null) {
+            return new Measure(kind, Measure.ROWS, false);
+        }
+        ColumnType type = schema.column(column).type();
+        if ((kind == Kind.SUM || kind == Kind.AVG)
+                && !Number.class.isAssignableFrom(type.kind().javaType())) {
+            throw new SchemaException("sum and avg need numbers, and column " + column + " is " + type);
+        }
+        return new Measure(kind, inputs.indexOf(column), false);
     }
 
     Optional<String> column() {

@@ -5,13 +5,25 @@ import static java.util.Objects.requireNonNull;
 import dev.basalt.columnar.kernel.Kernels;
 import dev.basalt.model.Filter;
 import dev.basalt.model.KeyRange;
+import dev.basalt.model.Schema;
 import dev.basalt.model.SchemaException;
-import dev.basalt.scan.ColumnScan;
+import dev.basalt.query.plan.Cancellation;
+import dev.basalt.query.plan.Execution;
+import dev.basalt.query.plan.Plan;
+import dev.basalt.query.plan.Profile;
+import dev.basalt.query.rows.QueryMemory;
+import dev.basalt.query.rows.SortKey;
+import dev.basalt.scan.BatchCursor;
+import dev.basalt.scan.ColumnBatch;
 import dev.basalt.scan.ColumnSource;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Aggregates of a table's rows. Immutable, so one query may be kept, extended and run by many threads.
@@ -73,11 +85,37 @@ public final class Query {
                         groupColumns.stream(), selected.stream().flatMap(each -> each.column().stream()))
                 .distinct()
                 .toList();
-        try (ColumnScan scan = source.scanColumns(inputs, new Filter.And(filters), range)) {
-            // Types come from the scan, as the table's schema may change at any moment.
-            Aggregation total = ParallelScan.run(scan, () -> new Aggregation(scan.columns(), groupColumns, selected));
-            return new QueryResult(names, total.sortedRows(), scan.stats());
+        Schema schema = source.schema();
+        Plan scan = new Plan.Scan(source, inputs.stream().map(schema::column).toList(), new Filter.And(filters), range);
+        Plan groups = new Plan.Group(
+                scan,
+                groupColumns.stream().map(inputs::indexOf).toList(),
+                selected.stream().map(each -> each.measure(schema, inputs)).toList());
+        List<SortKey> order = IntStream.range(0, groupColumns.size())
+                .mapToObj(column -> new SortKey(column, false, false))
+                .toList();
+        try (Execution execution = new Execution(QueryMemory.SHARED_BYTES, Cancellation.withoutTimeout())) {
+            execution.startProfiling();
+            List<List<@Nullable Object>> rows = rows(execution.open(new Plan.Sort(groups, order, Plan.ALL_ROWS)));
+            return new QueryResult(
+                    names,
+                    rows,
+                    execution.profile(scan).flatMap(Profile::scanStats).orElseThrow());
         }
+    }
+
+    private static List<List<@Nullable Object>> rows(BatchCursor batches) {
+        List<List<@Nullable Object>> rows = new ArrayList<>();
+        for (ColumnBatch batch = batches.next(); batch != null; batch = batches.next()) {
+            for (int row = 0; row < batch.size(); row++) {
+                List<@Nullable Object> values = new ArrayList<>(batch.width());
+                for (int column = 0; column < batch.width(); column++) {
+                    values.add(batch.column(column).get(row));
+                }
+                rows.add(Collections.unmodifiableList(values));
+            }
+        }
+        return Collections.unmodifiableList(rows);
     }
 
     private List<String> resultColumns(List<Aggregate> selected) {

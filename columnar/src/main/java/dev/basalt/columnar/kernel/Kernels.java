@@ -16,17 +16,26 @@ public interface Kernels {
     /** "vector" or "plain". */
     String name();
 
-    /** The least of the first {@code count} values, or {@link Long#MAX_VALUE} if there is none. */
-    long min(long[] values, int count);
+    /** The least of some values, or {@link Long#MAX_VALUE} if there is none. */
+    long min(long[] values, int from, int to);
 
-    /** The greatest of the first {@code count} values, or {@link Long#MIN_VALUE} if there is none. */
-    long max(long[] values, int count);
+    /** The greatest of some values, or {@link Long#MIN_VALUE} if there is none. */
+    long max(long[] values, int from, int to);
+
+    /** The sum of some values, which may wrap. */
+    long sum(long[] values, int from, int to);
+
+    /** The bits that any of the first {@code count} values has set, after inverting those that are negative. */
+    long magnitude(long[] values, int count);
+
+    /** Sets the bit of each of the first {@code count} values that differs from the one before it. */
+    void markChanges(long[] values, int count, long[] bitmap);
 
     /**
-     * Adds the sum of {@code v >> 32} to {@code halves[0]} and the sum of {@code v & 0xFFFFFFFFL} to {@code halves[1]},
-     * so that neither wraps within 2^31 values.
+     * Shifts each of the first {@code count} numbers left by {@code bits}, and puts its value less {@code low} in the room
+     * made. Returns whether every difference fitted; the numbers of those that did not mean nothing.
      */
-    void sumInto(long[] values, int count, long[] halves);
+    boolean appendDigits(long[] values, int count, long low, int bits, int[] numbers);
 
     /**
      * Unpacks {@code depth} values of 1 to 64 bits from each lane, and adds {@code base} to them. Word {@code w} of lane

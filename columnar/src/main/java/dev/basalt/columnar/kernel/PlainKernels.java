@@ -1,45 +1,71 @@
 package dev.basalt.columnar.kernel;
 
 /** Loops with no branch on the data, which any JVM runs well. */
-final class PlainKernels implements Kernels {
+class PlainKernels implements Kernels {
     @Override
     public String name() {
         return "plain";
     }
 
     @Override
-    public long min(long[] values, int count) {
+    public long min(long[] values, int from, int to) {
         long min = Long.MAX_VALUE;
-        for (int i = 0; i < count; i++) {
+        for (int i = from; i < to; i++) {
             min = Math.min(min, values[i]);
         }
         return min;
     }
 
     @Override
-    public long max(long[] values, int count) {
+    public long max(long[] values, int from, int to) {
         long max = Long.MIN_VALUE;
-        for (int i = 0; i < count; i++) {
+        for (int i = from; i < to; i++) {
             max = Math.max(max, values[i]);
         }
         return max;
     }
 
     @Override
-    public void sumInto(long[] values, int count, long[] halves) {
-        long high = 0;
-        long whole = 0;
-        for (int i = 0; i < count; i++) {
-            high += values[i] >> 32;
-            whole += values[i];
+    public long sum(long[] values, int from, int to) {
+        long sum = 0;
+        for (int i = from; i < to; i++) {
+            sum += values[i];
         }
-        addHalves(high, whole, halves);
+        return sum;
     }
 
-    /** The low halves' sum is below 2^63, so it can be recovered from a whole sum that has wrapped. */
-    static void addHalves(long high, long wrappedWhole, long[] halves) {
-        halves[0] += high;
-        halves[1] += wrappedWhole - (high << 32);
+    @Override
+    public long magnitude(long[] values, int count) {
+        long bits = 0;
+        for (int i = 0; i < count; i++) {
+            bits |= values[i] ^ (values[i] >> 63);
+        }
+        return bits;
+    }
+
+    @Override
+    public void markChanges(long[] values, int count, long[] bitmap) {
+        markChanges(values, 1, count, bitmap);
+    }
+
+    static void markChanges(long[] values, int from, int to, long[] bitmap) {
+        for (int i = from; i < to; i++) {
+            if (values[i] != values[i - 1]) {
+                bitmap[i >> 6] |= 1L << i;
+            }
+        }
+    }
+
+    @Override
+    public boolean appendDigits(long[] values, int count, long low, int bits, int[] numbers) {
+        long all = 0;
+        for (int i = 0; i < count; i++) {
+            all |= values[i] - low;
+        }
+        for (int i = 0; i < count; i++) {
+            numbers[i] = (numbers[i] << bits) | (int) (values[i] - low);
+        }
+        return all >>> bits == 0;
     }
 
     @Override

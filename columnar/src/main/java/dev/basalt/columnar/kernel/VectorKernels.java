@@ -6,11 +6,10 @@ import jdk.incubator.vector.VectorOperators;
 import jdk.incubator.vector.VectorSpecies;
 
 /** Each method is one small loop: this code is slow until the optimising compiler has it, and needs it all inlined. */
-final class VectorKernels implements Kernels {
+final class VectorKernels extends PlainKernels {
     private static final VectorSpecies<Long> SPECIES =
             LongVector.SPECIES_PREFERRED.length() <= LANES ? LongVector.SPECIES_PREFERRED : LongVector.SPECIES_512;
     private static final int STEP = SPECIES.length();
-    private static final Kernels PLAIN = new PlainKernels();
 
     private VectorKernels() {}
 
@@ -25,50 +24,37 @@ final class VectorKernels implements Kernels {
     }
 
     @Override
-    public long min(long[] values, int count) {
+    public long min(long[] values, int from, int to) {
         LongVector least = LongVector.broadcast(SPECIES, Long.MAX_VALUE);
-        int i = 0;
-        for (int end = SPECIES.loopBound(count); i < end; i += STEP) {
+        int i = from;
+        for (int end = from + SPECIES.loopBound(to - from); i < end; i += STEP) {
             least = least.min(LongVector.fromArray(SPECIES, values, i));
         }
-        long min = least.reduceLanes(VectorOperators.MIN);
-        for (; i < count; i++) {
-            min = Math.min(min, values[i]);
-        }
-        return min;
+        return Math.min(least.reduceLanes(VectorOperators.MIN), super.min(values, i, to));
     }
 
     @Override
-    public long max(long[] values, int count) {
+    public long max(long[] values, int from, int to) {
         LongVector greatest = LongVector.broadcast(SPECIES, Long.MIN_VALUE);
-        int i = 0;
-        for (int end = SPECIES.loopBound(count); i < end; i += STEP) {
+        int i = from;
+        for (int end = from + SPECIES.loopBound(to - from); i < end; i += STEP) {
             greatest = greatest.max(LongVector.fromArray(SPECIES, values, i));
         }
-        long max = greatest.reduceLanes(VectorOperators.MAX);
-        for (; i < count; i++) {
-            max = Math.max(max, values[i]);
-        }
-        return max;
+        return Math.max(greatest.reduceLanes(VectorOperators.MAX), super.max(values, i, to));
     }
 
     @Override
-    public void sumInto(long[] values, int count, long[] halves) {
-        LongVector highs = LongVector.zero(SPECIES);
-        LongVector wholes = highs;
-        int i = 0;
-        for (int end = SPECIES.loopBound(count); i < end; i += STEP) {
-            LongVector next = LongVector.fromArray(SPECIES, values, i);
-            highs = highs.add(next.lanewise(VectorOperators.ASHR, 32));
-            wholes = wholes.add(next);
+    public void markChanges(long[] values, int count, long[] bitmap) {
+        int whole = Math.max(STEP, SPECIES.loopBound(count));
+        markChanges(values, 1, Math.min(STEP, count), bitmap);
+        for (int i = STEP; i < whole; i += STEP) {
+            LongVector before = LongVector.fromArray(SPECIES, values, i - 1);
+            bitmap[i >> 6] |= LongVector.fromArray(SPECIES, values, i)
+                            .compare(VectorOperators.NE, before)
+                            .toLong()
+                    << i;
         }
-        long high = highs.reduceLanes(VectorOperators.ADD);
-        long whole = wholes.reduceLanes(VectorOperators.ADD);
-        for (; i < count; i++) {
-            high += values[i] >> 32;
-            whole += values[i];
-        }
-        PlainKernels.addHalves(high, whole, halves);
+        markChanges(values, whole, count, bitmap);
     }
 
     @Override
@@ -109,7 +95,7 @@ final class VectorKernels implements Kernels {
     public void compact(long[] values, int words, long[] bitmap, long[] out) {
         if (STEP < 4) {
             // Processors with 128-bit vectors mostly have no instruction for this.
-            PLAIN.compact(values, words, bitmap, out);
+            super.compact(values, words, bitmap, out);
             return;
         }
         int count = 0;

@@ -2,6 +2,8 @@ package dev.basalt.columnar.kernel;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.Arrays;
 import java.util.BitSet;
@@ -45,12 +47,21 @@ class KernelsTest {
                 .toArray()) {
             long[] values = count % 2 == 0 ? awkward(1024) : random.longs(1024).toArray();
             long[] used = Arrays.copyOf(values, count);
-            assertEquals(Arrays.stream(used).min().orElse(Long.MAX_VALUE), kernels.min(values, count));
-            assertEquals(Arrays.stream(used).max().orElse(Long.MIN_VALUE), kernels.max(values, count));
-            long[] halves = {5, 7};
-            kernels.sumInto(values, count, halves);
-            assertEquals(5 + Arrays.stream(used).map(v -> v >> 32).sum(), halves[0]);
-            assertEquals(7 + Arrays.stream(used).map(v -> v & 0xFFFFFFFFL).sum(), halves[1]);
+            int from = count / 3;
+            long[] part = Arrays.copyOfRange(values, from, count);
+            assertEquals(Arrays.stream(part).min().orElse(Long.MAX_VALUE), kernels.min(values, from, count));
+            assertEquals(Arrays.stream(part).max().orElse(Long.MIN_VALUE), kernels.max(values, from, count));
+            assertEquals(Arrays.stream(part).sum(), kernels.sum(values, from, count));
+            assertEquals(
+                    Arrays.stream(used).map(v -> v < 0 ? ~v : v).reduce(0, (a, b) -> a | b),
+                    kernels.magnitude(values, count));
+            long[] changes = new long[16];
+            kernels.markChanges(values, count, changes);
+            assertArrayEquals(
+                    IntStream.range(1, count)
+                            .filter(i -> values[i] != values[i - 1])
+                            .toArray(),
+                    BitSet.valueOf(changes).stream().toArray());
         }
     }
 
@@ -95,6 +106,24 @@ class KernelsTest {
             kernels.compact(values, words, bitmap, out);
             assertArrayEquals(
                     Arrays.stream(wanted).mapToLong(i -> values[i]).toArray(), Arrays.copyOf(out, wanted.length));
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("forms")
+    void appendsDigitsAndSaysWhenOneDoesNotFit(Kernels kernels) {
+        for (int count = 1; count < 70; count++) {
+            long low = awkward();
+            long[] values = random.longs(count, 0, 32).map(digit -> low + digit).toArray();
+            int[] numbers = IntStream.range(0, count).toArray();
+            assertTrue(kernels.appendDigits(values, count, low, 5, numbers));
+            assertArrayEquals(
+                    IntStream.range(0, count)
+                            .map(i -> i * 32 + (int) (values[i] - low))
+                            .toArray(),
+                    numbers);
+            values[random.nextInt(count)] = low + (count % 2 == 0 ? 32 : -1);
+            assertFalse(kernels.appendDigits(values, count, low, 5, numbers));
         }
     }
 }

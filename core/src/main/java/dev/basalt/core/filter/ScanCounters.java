@@ -15,6 +15,8 @@ public final class ScanCounters {
 
     private final Map<Integer, Long> bytesByColumnId = new ConcurrentHashMap<>();
     private final LongAdder rowBytes = new LongAdder();
+    private final LongAdder stripesRead = new LongAdder();
+    private final LongAdder stripesSkipped = new LongAdder();
     private final LongAdder vectorsRead = new LongAdder();
     private final LongAdder vectorsSkipped = new LongAdder();
 
@@ -24,6 +26,10 @@ public final class ScanCounters {
 
     public void addRowBytes(long bytes) {
         rowBytes.add(bytes);
+    }
+
+    public void addStripe(boolean read) {
+        (read ? stripesRead : stripesSkipped).increment();
     }
 
     public void addVectors(int read, int skipped) {
@@ -39,6 +45,11 @@ public final class ScanCounters {
                         : schema.columns().get(schema.indexOfId(id)).name(),
                 bytes));
         return new ScanStats(
-                Collections.unmodifiableMap(byName), rowBytes.sum(), vectorsRead.sum(), vectorsSkipped.sum());
+                Collections.unmodifiableMap(byName),
+                rowBytes.sum(),
+                stripesRead.sum(),
+                stripesSkipped.sum(),
+                vectorsRead.sum(),
+                vectorsSkipped.sum());
     }
 }

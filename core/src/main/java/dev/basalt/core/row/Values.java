@@ -41,6 +41,11 @@ public final class Values {
         return Double.longBitsToDouble(turn(stored));
     }
 
+    /** A {@link #sortable} value with -0.0 made 0.0, so that values that compare equal are the same. */
+    public static long withOneZero(long stored) {
+        return stored == -1 ? 0 : stored;
+    }
+
     private static long turn(long bits) {
         return bits ^ ((bits >> 63) >>> 1);
     }

@@ -6,6 +6,7 @@ import dev.basalt.model.Filter;
 import dev.basalt.model.KeyRange;
 import dev.basalt.query.expr.Expr;
 import dev.basalt.query.group.Measure;
+import dev.basalt.query.rows.SortKey;
 import dev.basalt.scan.ColumnSource;
 import java.util.Iterator;
 import java.util.List;
@@ -70,8 +71,6 @@ public sealed interface Plan {
             return input.types();
         }
     }
-
-    record SortKey(int column, boolean descending, boolean nullsFirst) {}
 
     record Limit(Plan input, long offset, long limit) implements Plan {
         @Override

@@ -1,0 +1,117 @@
+package dev.basalt.query.group;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.basalt.query.rows.QueryMemory;
+import dev.basalt.scan.ByteStrings;
+import dev.basalt.scan.ColumnBatch;
+import dev.basalt.scan.ColumnVector;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The accumulators behind some measures. Measures that need the same one, as sum and avg do, share it. */
+final class Accumulators {
+    /** Reads one measure of some groups into a vector. Any thread may call, once the accumulators have settled. */
+    interface Reader {
+        void read(int firstGroup, int count, ColumnVector out);
+    }
+
+    private record Need(Measure.Kind kind, int column) {}
+
+    private final QueryMemory memory;
+    private final Counts rows;
+    private final Map<Need, Accumulator> shared = new LinkedHashMap<>();
+    private boolean countsRows;
+
+    /** Whether a sum counts the rows in passing. */
+    private boolean tallied;
+
+    private int capacity;
+
+    Accumulators(QueryMemory memory) {
+        this.memory = memory;
+        this.rows = new Counts(null, memory);
+    }
+
+    /** Called for each measure before any batch. With no input, the measure counts rows. */
+    Reader measure(Measure.Kind kind, @Nullable Input input) {
+        countsRows = true;
+        if (input == null) {
+            return (first, count, out) -> rows.read(first, count, out.longs());
+        }
+        Counts nulls = share(Measure.Kind.COUNT, input, Counts.class, () -> new Counts(input, memory));
+        Reader counts = (first, count, out) -> {
+            rows.read(first, count, out.longs());
+            nulls.subtractFrom(first, count, out.longs());
+        };
+        if (kind == Measure.Kind.COUNT) {
+            return counts;
+        }
+        Value value = value(kind, input);
+        return (first, count, out) -> {
+            counts.read(first, count, out);
+            long[] longs = out.longs();
+            for (int row = 0; row < count; row++) {
+                if (longs[row] == 0) {
+                    out.setNull(row);
+                } else {
+                    longs[row] = value.of(first + row, longs[row], out.strings());
+                }
+            }
+        };
+    }
+
+    /** The stored form of a group's measure of {@code count} values. A string is added to {@code strings}. */
+    private interface Value {
+        long of(int group, long count, ByteStrings strings);
+    }
+
+    private Value value(Measure.Kind kind, Input input) {
+        if (kind == Measure.Kind.MIN || kind == Measure.Kind.MAX) {
+            Extreme extreme =
+                    share(kind, input, Extreme.class, () -> Extreme.of(input, kind == Measure.Kind.MAX, memory));
+            return (group, _, strings) -> extreme.get(group, strings);
+        }
+        Sum sum = share(Measure.Kind.SUM, input, Sum.class, () -> Sum.of(input, memory));
+        if (!tallied && sum instanceof LongSum longs) {
+            longs.alsoCount(rows);
+            tallied = true;
+        }
+        return kind == Measure.Kind.AVG ? sum::mean : (group, _, strings) -> sum.total(group, strings);
+    }
+
+    private <A extends Accumulator> A share(Measure.Kind kind, Input input, Class<A> type, Supplier<A> create) {
+        return type.cast(shared.computeIfAbsent(new Need(kind, input.index()), _ -> create.get()));
+    }
+
+    void makeRoom(int groups) {
+        if (groups > capacity && countsRows) {
+            capacity = Math.max(groups, 2 * capacity);
+            rows.grow(capacity);
+            shared.values().forEach(accumulator -> accumulator.grow(capacity));
+        }
+    }
+
+    void add(ColumnBatch batch, Groups groups) {
+        if (countsRows && !tallied) {
+            rows.add(batch, groups);
+        }
+        for (Accumulator accumulator : shared.values()) {
+            accumulator.add(batch, groups);
+        }
+    }
+
+    void settle() {
+        shared.values().forEach(Accumulator::settle);
+    }
+
+    void merge(Accumulators other, int[] groups) {
+        other.settle();
+        if (countsRows) {
+            rows.merge(other.rows, groups);
+        }
+        shared.forEach((need, accumulator) -> accumulator.merge(requireNonNull(other.shared.get(need)), groups));
+    }
+}
