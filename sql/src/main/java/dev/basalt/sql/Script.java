@@ -9,9 +9,17 @@ import java.util.List;
 public final class Script {
     private Script() {}
 
-    /** Each statement from its first token to its last, without the semicolon. Empty ones are left out. */
+    /** Where a statement lies in the text, from {@code start} to before {@code end}. */
+    public record Span(int start, int end) {}
+
+    /** The text of each of the {@link #spans}. */
     public static List<String> split(String text) {
-        List<String> statements = new ArrayList<>();
+        return spans(text).stream().map(span -> text.substring(span.start, span.end)).toList();
+    }
+
+    /** Each statement from its first token to its last, without the semicolon. Empty ones are left out. */
+    public static List<Span> spans(String text) {
+        List<Span> statements = new ArrayList<>();
         int start = -1;
         int end = 0;
         for (Token token : Lexer.tokens(text)) {
@@ -19,7 +27,7 @@ public final class Script {
                 start = start < 0 ? token.start() : start;
                 end = token.end();
             } else if (start >= 0) {
-                statements.add(text.substring(start, end));
+                statements.add(new Span(start, end));
                 start = -1;
             }
         }
