@@ -117,6 +117,10 @@ public final class Heat {
         return nowMillis - sinceMillis >= windowMillis;
     }
 
+    boolean isScannedByColumn(long nowMillis) {
+        return lastColumnScanMillis > nowMillis - windowMillis;
+    }
+
     /** Row-form bytes flushed since the store opened. */
     synchronized long flushedBytes() {
         return flushedBytes;
@@ -142,7 +146,7 @@ public final class Heat {
     /** The reads by key in one window, or none if the table is also being scanned by column. */
     synchronized double unopposedReadsIn(KeyRange range, long nowMillis) {
         forgetOld(nowMillis);
-        if (reads.isEmpty() || lastColumnScanMillis > nowMillis - windowMillis) {
+        if (reads.isEmpty() || isScannedByColumn(nowMillis)) {
             return 0;
         }
         // Full samples reach back less than a window.

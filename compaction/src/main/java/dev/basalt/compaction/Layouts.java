@@ -16,6 +16,12 @@ final class Layouts {
     private static final double COOLS_BELOW = 0.1;
     /** Stripes warm only well above it, so that a range near the line is not rewritten back and forth. */
     private static final double WARMS_ABOVE = 0.3;
+    /**
+     * An insert changes no row, and only makes its file due for a rewrite sooner, which is slower in stripes. In a table
+     * that is scanned by column, that is worth paying, and inserts count for nothing.
+     */
+    private static final double HEAT_PER_INSERT = 1.0 / 3;
+
     /** Rows stay rows when a window's reads by key pass this share of them, and this count. */
     private static final double READ_HOT_SHARE = 0.25;
 
@@ -47,7 +53,8 @@ final class Layouts {
         }
         List<KeyRange> segments = segments(territory.range(), own, nowMillis);
         double rows = (double) own.entries() / segments.size();
-        ToDoubleFunction<KeyRange> written = segment -> heat.writesIn(segment, nowMillis) / rows;
+        double weight = heatPerWrite(territory, nowMillis);
+        ToDoubleFunction<KeyRange> written = segment -> weight * heat.writesIn(segment, nowMillis) / rows;
         List<KeyRange> cold = segments.stream()
                 .filter(segment -> written.applyAsDouble(segment) <= WARMS_ABOVE)
                 .filter(segment -> territory.isStripes()
@@ -61,6 +68,14 @@ final class Layouts {
                     .toList();
         }
         return new Cold(RangeSet.of(cold), (double) cold.size() / segments.size());
+    }
+
+    private double heatPerWrite(Territory territory, long nowMillis) {
+        if (heat.writesIn(territory.range(), nowMillis) == 0) {
+            return 1;
+        }
+        double replacing = territory.shareReplacing();
+        return replacing + (1 - replacing) * (heat.isScannedByColumn(nowMillis) ? 0 : HEAT_PER_INSERT);
     }
 
     /** Cuts the range into parts that hold equal shares of the file's rows. */

@@ -2,6 +2,7 @@ package dev.basalt.compaction;
 
 import dev.basalt.columnar.StripeWriter;
 import dev.basalt.core.RangeSet;
+import dev.basalt.core.SortedFile;
 import dev.basalt.model.KeyRange;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param above the parts of the upper runs that lie in the range
  */
 record Territory(KeyRange range, @Nullable Slice own, List<Slice> above) {
+
+    private static final int PROBES = 32;
 
     /** Each base file owns the gap after it, except that a large last file leaves appended keys to new files. */
     static List<Territory> of(Tree tree, long largeFileBytes) {
@@ -86,6 +89,25 @@ record Territory(KeyRange range, @Nullable Slice own, List<Slice> above) {
             rows += gone == null ? 0 : 2L * gone.entries();
         }
         return Math.max((double) rows / own.entries(), (double) (bytes() - ownBytes()) / ownBytes());
+    }
+
+    /** The share of the changes above that replace or delete a row of the base file, by a sample; 1 with none. */
+    double shareReplacing() {
+        int probed = 0;
+        int found = 0;
+        for (Slice slice : above) {
+            SortedFile newer = slice.file().contents();
+            int first = newer.positionOf(slice.bounds().start());
+            int probes = Math.min(slice.entries(), Math.ceilDiv(PROBES, above.size()));
+            for (int i = 0; i < probes; i++, probed++) {
+                found += ownHolds(newer.keyAt(first + (int) ((2L * i + 1) * slice.entries() / (2L * probes)))) ? 1 : 0;
+            }
+        }
+        return probed == 0 ? 1 : (double) found / probed;
+    }
+
+    private boolean ownHolds(byte[] key) {
+        return own != null && own.file().keyCursor(KeyRange.closed(key, key)).next();
     }
 
     /** Whether a file that lies mostly or wholly in the range has enough expired to be worth rewriting. */

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -187,6 +188,44 @@ class CompactionTest {
             double allowance = 256.0 * KIB * rows / rowsPerTick / 4;
             assertBelow(12, (rig.compactedBytes() - allowance) / (rows * ROW_BYTES), "rewrites");
             assertBelow(100, rig.files().size(), "files");
+        }
+    }
+
+    /** A window's rows fill several memtables, and the table is never left alone. */
+    @ParameterizedTest
+    @CsvSource({"true, false, 4", "false, false, 5", "false, true, 2"})
+    void aBusyTableBecomesMostlyColumnsSoonAndStaysSo(boolean inOrder, boolean scanned, int windows) {
+        try (Rig rig = rig(0)) {
+            int rowsPerTick = 1500;
+            int ticks = 48;
+            for (int tick = 1; tick <= ticks; tick++) {
+                for (int i = 0; i < rowsPerTick; i++) {
+                    rig.table.put(key(inOrder ? tick * rowsPerTick + i : rig.random.nextInt(1 << 30)), rig.value());
+                }
+                if (scanned) {
+                    assertEquals(tick * rowsPerTick, Rig.count(rig.table, Filter.all()), 10);
+                }
+                rig.tick();
+                if (tick >= 4 * windows) {
+                    assertBelow(0.4, 1 - rig.db.stats().coldShare(), "at tick " + tick + ", the share in rows");
+                }
+            }
+            assertBelow(0.2, 1 - rig.db.stats().coldShare(), "the share in rows");
+            assertBelow(
+                    inOrder ? 1.5 : 8, (double) rig.compactedBytes() / (ticks * rowsPerTick * ROW_BYTES), "rewrites");
+        }
+    }
+
+    @Test
+    void rowsThatAreOverwrittenStayRowsThoughTheTableIsScanned() {
+        try (Rig rig = rig(0)) {
+            rig.put(0, ROWS);
+            for (int tick = 0; tick < 20; tick++) {
+                rig.random.ints(ROWS / 8, 0, ROWS).forEach(i -> rig.put(i, i + 1));
+                assertEquals(ROWS, Rig.count(rig.table, Filter.all()));
+                rig.tick();
+                assertBelow(0.01, rig.db.stats().coldShare(), "the share in stripes");
+            }
         }
     }
 
