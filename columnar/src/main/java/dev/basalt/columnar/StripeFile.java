@@ -186,7 +186,7 @@ public final class StripeFile implements SortedFile {
      * Reads the live rows that pass the request's predicate, in order, from positions that lie in one stripe. Columns are
      * matched by id: one that the file lacks is null, and any other must be stored like the type asked for.
      *
-     * @param masked the rows to leave out, as bit {@code p % 64} of word {@code p / 64} for position {@code p}
+     * @param masked the rows to leave out, as bit {@code r % 64} of word {@code r / 64} for row {@code r} of the stripe
      */
     public BatchCursor scan(ScanRequest request, int fromPosition, int toPosition, long @Nullable [] masked) {
         Objects.checkFromToIndex(fromPosition, toPosition, entryCount());
@@ -197,7 +197,7 @@ public final class StripeFile implements SortedFile {
         if (!stripe.holds(toPosition - 1)) {
             throw new IllegalArgumentException("rows " + fromPosition + " to " + toPosition + " are not in one stripe");
         }
-        if (masked != null && masked.length < Math.ceilDiv(toPosition, Long.SIZE)) {
+        if (masked != null && masked.length < Math.ceilDiv(toPosition - stripe.start(), Long.SIZE)) {
             throw new IllegalArgumentException("the mask is too short for " + toPosition + " rows");
         }
         return new StripeScan(stripe, request, fromPosition - stripe.start(), toPosition - stripe.start(), masked);

@@ -108,8 +108,7 @@ final class StripeScan implements BatchCursor {
         for (int word = 0; word < Vectors.WORDS; word++) {
             int row = first + word * Long.SIZE;
             long bits = Bitmaps.lowBits(toRow - row) & ~Bitmaps.lowBits(fromRow - row);
-            selection[word] =
-                    masked == null || bits == 0 ? bits : bits & ~Bitmaps.wordFrom(masked, stripe.start() + row);
+            selection[word] = masked == null || bits == 0 ? bits : bits & ~masked[row >> 6];
         }
         return !Bitmaps.isEmpty(selection);
     }

@@ -17,6 +17,7 @@ import dev.basalt.core.testing.SimulatedDirectory;
 import dev.basalt.scan.BatchCursor;
 import dev.basalt.scan.ColumnBatch;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HexFormat;
 import java.util.List;
@@ -74,7 +75,17 @@ final class TestFile implements AutoCloseable {
         List<List<Object>> rows = new ArrayList<>();
         for (int stripe = 0; stripe < file.stripeCount(); stripe++) {
             int start = Math.clamp(file.stripeStart(stripe), from, to);
-            BatchCursor cursor = file.scan(request, start, Math.clamp(file.stripeStart(stripe + 1), from, to), masked);
+            BatchCursor cursor = file.scan(
+                    request,
+                    start,
+                    Math.clamp(file.stripeStart(stripe + 1), from, to),
+                    masked == null
+                            ? null
+                            : Arrays.copyOf(
+                                    BitSet.valueOf(masked)
+                                            .get(file.stripeStart(stripe), file.stripeStart(stripe + 1))
+                                            .toLongArray(),
+                                    masked.length));
             for (ColumnBatch batch = cursor.next(); batch != null; batch = cursor.next()) {
                 assertTrue(batch.size() > 0);
                 for (int row = 0; row < batch.size(); row++) {

@@ -61,7 +61,7 @@ public final class Memtable implements AutoCloseable {
         }
         MemtableTree tree = tree(mutation.table());
         if (tree == null) {
-            tree = addTree(mutation.table());
+            tree = addTree(mutation.table(), sequence);
         }
         if (mutation instanceof Mutation.Put put) {
             tree.write(put.key(), put.value(), put.expiresAt(), sequence);
@@ -100,11 +100,11 @@ public final class Memtable implements AutoCloseable {
         return IntStream.range(0, slots.length()).boxed().flatMap(slot -> Stream.ofNullable(slots.get(slot)));
     }
 
-    private MemtableTree addTree(int tableId) {
+    private MemtableTree addTree(int tableId, long firstSequence) {
         if (filter == null) {
             filter = new KeyFilter(expectedBytes);
         }
-        MemtableTree tree = new MemtableTree(tableId, versions, filter);
+        MemtableTree tree = new MemtableTree(tableId, firstSequence, versions, filter);
         if (2 * ++treeCount > trees.length()) {
             AtomicReferenceArray<@Nullable MemtableTree> larger = new AtomicReferenceArray<>(4 * trees.length());
             allTrees().forEach(old -> place(old, larger));

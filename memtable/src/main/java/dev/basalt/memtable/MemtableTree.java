@@ -1,14 +1,21 @@
 package dev.basalt.memtable;
 
+import com.google.common.primitives.Longs;
 import dev.basalt.core.EntryCursor;
 import dev.basalt.core.EntrySource;
 import dev.basalt.core.Keys;
 import dev.basalt.core.Lookup;
+import dev.basalt.core.Mutation;
 import dev.basalt.core.RangeDeletes;
 import dev.basalt.core.RangeSet;
 import dev.basalt.model.KeyRange;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,7 +26,10 @@ public final class MemtableTree {
     /** A key's share of the index, with leaves two thirds full, and of the filter. */
     static final int INDEX_BYTES_PER_KEY = 28;
 
+    private static final int KEYS_SIFTED_PER_KEY_SORTED = 32;
+
     private final int tableId;
+    private final long firstSequence;
     private final Versions versions;
     private final KeyFilter filter;
     private final Index index;
@@ -27,8 +37,10 @@ public final class MemtableTree {
     private final AtomicLong lastSequence = new AtomicLong();
     private final AtomicLong keyCount = new AtomicLong();
     private volatile @Nullable RangeDeleteLog rangeDeletes;
+    private volatile boolean hasExpiries;
 
-    MemtableTree(int tableId, Versions versions, KeyFilter filter) {
+    MemtableTree(int tableId, long firstSequence, Versions versions, KeyFilter filter) {
+        this.firstSequence = firstSequence;
         this.tableId = tableId;
         this.versions = versions;
         this.filter = filter;
@@ -70,8 +82,7 @@ public final class MemtableTree {
 
             @Override
             public EntryCursor cursor(KeyRange range, boolean reverse) {
-                return new TreeCursor(
-                        versions, index.root(), sequence, RangeDeleteLog.asOf(rangeDeletes, sequence), range, reverse);
+                return cursorAt(sequence, range, reverse);
             }
 
             @Override
@@ -80,6 +91,68 @@ public final class MemtableTree {
                 return deletes == null ? RangeSet.EMPTY : deletes;
             }
         };
+    }
+
+    private TreeCursor cursorAt(long sequence, KeyRange range, boolean reverse) {
+        return new TreeCursor(
+                versions, index.root(), sequence, RangeDeleteLog.asOf(rangeDeletes, sequence), range, reverse);
+    }
+
+    /**
+     * What the mutations with sequences in {@code (after, through]} did to a range. Time follows their number or that
+     * of the range's keys, whichever is less.
+     */
+    public Changes changes(long after, long through, KeyRange range) {
+        versions.checkOpen();
+        RangeDeleteLog deletes = RangeDeleteLog.asOf(rangeDeletes, through);
+        List<KeyRange> deleted = new ArrayList<>();
+        for (RangeDeleteLog log = deletes; log != null && log.sequence > after; log = log.previous) {
+            deleted.add(log.range.intersect(range));
+        }
+        long[] sorted = sortRecent(after, through, range, deletes);
+        return new Changes(versions, sorted != null ? sorted : sift(after, through, range), RangeSet.of(deleted));
+    }
+
+    /** Null if there are so many that sifting the index is quicker. */
+    private long @Nullable [] sortRecent(long after, long through, KeyRange range, @Nullable RangeDeleteLog deletes) {
+        long stepsLeft = estimateKeys(range) / KEYS_SIFTED_PER_KEY_SORTED;
+        Map<byte[], Long> newest = new TreeMap<>(Keys::compare);
+        long version = lastChange.get();
+        for (;
+                version != Versions.NONE && versions.sequence(version) > after;
+                version = versions.previousChange(version)) {
+            if (--stepsLeft < 0) {
+                return null;
+            }
+            byte[] key = versions.key(version);
+            long sequence = versions.sequence(version);
+            if (sequence <= through
+                    && range.contains(key)
+                    && (deletes == null || !deletes.coversSince(key, sequence))) {
+                newest.putIfAbsent(key, version);
+            }
+        }
+        return Longs.toArray(newest.values());
+    }
+
+    private long[] sift(long after, long through, KeyRange range) {
+        LongStream.Builder sorted = LongStream.builder();
+        for (TreeCursor cursor = cursorAt(through, range, false); cursor.next(); ) {
+            if (versions.sequence(cursor.version()) > after) {
+                sorted.add(cursor.version());
+            }
+        }
+        return sorted.build().toArray();
+    }
+
+    /** Whether any value was written with an expiry. */
+    public boolean hasExpiries() {
+        return hasExpiries;
+    }
+
+    /** The sequence of the oldest mutation applied to this tree. */
+    public long firstSequence() {
+        return firstSequence;
     }
 
     /** The sequence of the newest mutation applied to this tree. */
@@ -127,6 +200,9 @@ public final class MemtableTree {
     /** A null value is a tombstone. */
     void write(byte[] key, byte @Nullable [] value, long expiresAt, long sequence) {
         filter.add(tableId, Keys.hash(key, key.length));
+        if (expiresAt != Mutation.NEVER && !hasExpiries) {
+            hasExpiries = true;
+        }
         Leaf leaf = index.leafFor(key);
         int rank = leaf.search(key);
         if (rank < 0 && !leaf.hasRoomFor(key)) {

@@ -63,10 +63,7 @@ final class TreeCursor extends EntryCursor {
             return false;
         }
         keyLength = Versions.keyLength(shape);
-        if (key.length < keyLength) {
-            key = new byte[Math.max(keyLength, 2 * key.length)];
-        }
-        versions.readKey(version, key, keyLength);
+        key = versions.readKey(version, keyLength, key);
         valueLength = Versions.valueLength(shape);
         expiresAt = versions.expiresAt(version, shape);
         return limit == null || (Keys.compare(key, keyLength, limit, limit.length) < 0) != reverse;
@@ -145,6 +142,11 @@ final class TreeCursor extends EntryCursor {
                 && visible != Versions.NONE
                 && deletes.coversSince(versions.key(visible), versions.sequence(visible));
         return covered ? Versions.NONE : visible;
+    }
+
+    /** The version that the cursor stands on. */
+    long version() {
+        return version;
     }
 
     @Override

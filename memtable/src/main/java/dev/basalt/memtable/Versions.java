@@ -140,14 +140,16 @@ final class Versions {
         return memory.getLong(version + (SHAPE + last) / 2) + memory.getLong(version + last);
     }
 
-    void readKey(long version, byte[] target, int length) {
+    /** Returns the array that begins with the key: {@code reusable}, unless that is too short. */
+    byte[] readKey(long version, int length, byte[] reusable) {
+        byte[] target = reusable.length < length ? new byte[Math.max(length, 2 * reusable.length)] : reusable;
         memory.read(version + KEY, target, 0, length);
+        return target;
     }
 
     byte[] key(long version) {
-        byte[] key = new byte[keyLength(shape(version))];
-        readKey(version, key, key.length);
-        return key;
+        int length = keyLength(shape(version));
+        return readKey(version, length, new byte[length]);
     }
 
     /** {@link Keys#head} of the version's key. */

@@ -5,6 +5,7 @@ import dev.basalt.compaction.Heat;
 import dev.basalt.core.Cache;
 import dev.basalt.core.io.Directory;
 import dev.basalt.model.BasaltException;
+import dev.basalt.store.columns.Sources;
 import dev.basalt.wal.WriteAheadLog;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -20,7 +21,7 @@ public final class Engine implements AutoCloseable {
     final Settings settings;
     final Health health;
     final DataFiles files;
-    final Masks masks;
+    final Sources sources;
     final Views views;
     final CatalogEditor editor;
     final Workers workers;
@@ -43,9 +44,9 @@ public final class Engine implements AutoCloseable {
         this.lock = lock;
         this.outdated = start.outdated();
         health = new Health(files.directory().path(), settings.readOnly());
-        masks = new Masks(files.cache());
+        sources = new Sources(files.cache());
         workers = new Workers(this);
-        views = new Views(start.view(), files, masks, workers::wakeFreer);
+        views = new Views(start.view(), files, sources, workers::wakeFreer);
         editor = new CatalogEditor(
                 files,
                 views,

@@ -11,9 +11,11 @@ import dev.basalt.core.Mutation;
 import dev.basalt.memtable.Memtable;
 import dev.basalt.memtable.MemtableTree;
 import dev.basalt.model.KeyRange;
+import dev.basalt.store.columns.Source;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -109,19 +111,12 @@ public final class ReadPoint implements AutoCloseable {
         }
     }
 
-    /** The transaction's own writes to the table, if there are any. */
-    @Nullable
-    EntrySource ownWrites(TableState table) {
-        MemtableTree tree = ownWrites == null ? null : ownWrites.tree(table.id());
-        return tree == null ? null : tree.at(ownSequence);
-    }
-
     /** Everything newer than the table's files, newest first, in a list that the caller may add to. */
     List<EntrySource> sourcesInMemory(TableState table) {
         List<EntrySource> sources = new ArrayList<>();
-        EntrySource own = ownWrites(table);
+        MemtableTree own = ownTree(table);
         if (own != null) {
-            sources.add(own);
+            sources.add(own.at(ownSequence));
         }
         for (Generation generation : view.generations()) {
             MemtableTree tree = generation.memtable.tree(table.id());
@@ -130,6 +125,37 @@ public final class ReadPoint implements AutoCloseable {
             }
         }
         return sources;
+    }
+
+    /** The same for a column scan of a range. */
+    List<Source> layers(TableState table, KeyRange range) {
+        List<Source> layers = new ArrayList<>();
+        MemtableTree own = ownTree(table);
+        if (own != null) {
+            layers.add(engine.sources.forOneScan(own, ownSequence, range));
+        }
+        for (Generation generation : view.generations()) {
+            MemtableTree tree = generation.memtable.tree(table.id());
+            if (tree != null) {
+                layers.addAll(engine.sources.of(tree, sequence, range));
+            }
+        }
+        return layers;
+    }
+
+    boolean hasExpiriesInMemory(TableState table) {
+        return trees(table).anyMatch(MemtableTree::hasExpiries);
+    }
+
+    private @Nullable MemtableTree ownTree(TableState table) {
+        return ownWrites == null ? null : ownWrites.tree(table.id());
+    }
+
+    private Stream<MemtableTree> trees(TableState table) {
+        return Stream.concat(
+                Stream.ofNullable(ownTree(table)),
+                view.generations().stream()
+                        .flatMap(generation -> Stream.ofNullable(generation.memtable.tree(table.id()))));
     }
 
     /** The newest entry of each key in the range, deleted and expired ones included. */
@@ -149,19 +175,11 @@ public final class ReadPoint implements AutoCloseable {
                             - 2 * slice.shareOf(slice.file().info().tombstones());
                 }
             }
-            rows = Math.max(0, rows) + keysIn(ownWrites, table, range);
-            for (Generation generation : view.generations()) {
-                rows += keysIn(generation.memtable, table, range);
-            }
-            return rows;
+            return Math.max(0, rows)
+                    + trees(table).mapToLong(tree -> tree.estimateKeys(range)).sum();
         } catch (RuntimeException e) {
             throw engine.explain(e);
         }
-    }
-
-    private static long keysIn(@Nullable Memtable memtable, TableState table, KeyRange range) {
-        MemtableTree tree = memtable == null ? null : memtable.tree(table.id());
-        return tree == null ? 0 : tree.estimateKeys(range);
     }
 
     /** Notes, in a transaction, that a scan of this range has begun. */

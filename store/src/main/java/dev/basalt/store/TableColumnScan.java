@@ -1,20 +1,15 @@
 package dev.basalt.store;
 
-import com.google.common.base.Suppliers;
-import dev.basalt.columnar.StripeFile;
-import dev.basalt.compaction.DataFile;
 import dev.basalt.compaction.MergingCursor;
 import dev.basalt.compaction.Run;
 import dev.basalt.compaction.Slice;
 import dev.basalt.core.EntryCursor;
-import dev.basalt.core.EntrySource;
 import dev.basalt.core.Mutation;
-import dev.basalt.core.SortedFile;
 import dev.basalt.core.filter.FilterBinder;
 import dev.basalt.core.filter.Predicate;
-import dev.basalt.core.filter.RowFilter;
 import dev.basalt.core.filter.ScanCounters;
 import dev.basalt.core.filter.ScanRequest;
+import dev.basalt.core.row.RowFormat;
 import dev.basalt.model.ClosedException;
 import dev.basalt.model.Column;
 import dev.basalt.model.Filter;
@@ -24,29 +19,27 @@ import dev.basalt.scan.BatchCursor;
 import dev.basalt.scan.ColumnBatch;
 import dev.basalt.scan.ColumnScan;
 import dev.basalt.scan.ScanStats;
+import dev.basalt.store.columns.Source;
+import dev.basalt.store.columns.Sources;
+import dev.basalt.store.columns.Splits;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one column scan. The memtables are merged and make one split; each file is read by itself, less the rows that
- * newer sources override. Masking comes before filtering, so a newer row that fails the filter still hides an older one
- * that would pass.
+ * The one column scan. Each file, and each layer of a memtable, is read by itself, less the rows that newer sources
+ * override. Masking comes before filtering, so a newer row that fails the filter still hides an older one that would
+ * pass.
  */
 public final class TableColumnScan implements ColumnScan {
-    /** The rows of an SSTable that make one split. */
-    private static final int ROWS_PER_SPLIT = 32 << 10;
 
     private final ReadPoint point;
     private final TableState table;
     private final List<Column> columns;
     private final ScanRequest request;
-    private final RowFilter rowFilter;
-    private final List<Supplier<BatchCursor>> splits = new ArrayList<>();
+    private final Splits splits;
     private final AtomicBoolean closed = new AtomicBoolean();
 
     public TableColumnScan(
@@ -56,14 +49,14 @@ public final class TableColumnScan implements ColumnScan {
             table = point.table(definition);
             Schema schema = ExpiryColumn.scannedSchema(table.format());
             this.columns = columns.stream().map(schema::column).toList();
-            Predicate predicate = FilterBinder.bind(filter, schema);
+
             boolean raw = !definition.isTyped();
             request = new ScanRequest(
                     raw ? ExpiryColumn.asStored(this.columns) : this.columns,
-                    raw ? ExpiryColumn.asStored(predicate) : predicate,
+                    bind(filter, table.format()),
                     point.now(),
                     new ScanCounters());
-            rowFilter = RowFilter.of(predicate, schema);
+            splits = new Splits(point.engine.sources, table.format());
             table.heat().noteColumnScan(point.engine.now());
             ReadSet.Scan read = point.noteScan(table, range, false);
             if (read != null) {
@@ -77,11 +70,19 @@ public final class TableColumnScan implements ColumnScan {
         }
     }
 
+    private static Predicate bind(Filter filter, RowFormat format) {
+        Predicate predicate = FilterBinder.bind(filter, ExpiryColumn.scannedSchema(format));
+        return format.current().isRaw() ? ExpiryColumn.asStored(predicate) : predicate;
+    }
+
     /** A transaction fails once a row that it read has expired, and batches do not say when theirs will. */
     private void noteExpiries(KeyRange range) {
         boolean inFiles = table.tree().runs().stream()
                 .flatMap(run -> run.overlapping(range).stream())
                 .anyMatch(slice -> slice.file().info().reclaimAt() != Mutation.NEVER);
+        if (!inFiles && !point.hasExpiriesInMemory(table)) {
+            return;
+        }
         EntryCursor entries = inFiles
                 ? point.entries(table, range, false)
                 : MergingCursor.of(point.sourcesInMemory(table), range, false);
@@ -90,52 +91,26 @@ public final class TableColumnScan implements ColumnScan {
         }
     }
 
-    /** Rows come first: they are the slowest splits, and should not be left for last. */
+    /** Rows come first: they may be the slowest splits, and should not be left for last. */
     private void plan(KeyRange range) {
-        List<EntrySource> inMemory = point.sourcesInMemory(table);
-        if (!inMemory.isEmpty()) {
-            splits.add(() -> rows(MergingCursor.of(inMemory, range, false), null));
+        Sources sources = point.engine.sources;
+        List<Source> inMemory = new ArrayList<>();
+        for (Source layer : point.layers(table, range)) {
+            splits.add(layer, range, inMemory);
+            inMemory.add(layer);
         }
         List<Run> runs = table.tree().runs();
         for (int age = 0; age < runs.size(); age++) {
-            List<Run> newer = runs.subList(0, age);
             for (Slice slice : runs.get(age).overlapping(range)) {
-                Supplier<Optional<long[]>> mask = Suppliers.memoize(
-                        () -> Optional.ofNullable(point.engine.masks.overridden(point, table, newer, slice)));
-                planFile(slice.file(), slice.bounds().intersect(range), mask);
-            }
-        }
-    }
-
-    private void planFile(DataFile file, KeyRange range, Supplier<Optional<long[]>> mask) {
-        SortedFile contents = file.contents();
-        // The ends of a file need no search, which would read its key columns.
-        KeyRange bounds = file.info().bounds();
-        int from = Arrays.equals(range.start(), bounds.start()) ? 0 : contents.positionOf(range.start());
-        int to = Arrays.equals(range.end(), bounds.end()) ? contents.entryCount() : contents.positionAfter(range);
-        if (contents instanceof StripeFile stripes
-                && file.servesColumnsOf(table.format().schema())) {
-            for (int stripe = 0; stripe < stripes.stripeCount(); stripe++) {
-                int first = Math.max(from, stripes.stripeStart(stripe));
-                int end = Math.min(to, stripes.stripeStart(stripe + 1));
-                if (first < end) {
-                    splits.add(
-                            () -> stripes.scan(request, first, end, mask.get().orElse(null)));
+                KeyRange part = slice.bounds().intersect(range);
+                List<Source> newer = new ArrayList<>(inMemory);
+                for (Run run : runs.subList(0, age)) {
+                    // A whole file can mask: what compaction cut from its slice, it cut from all the older ones too.
+                    run.overlapping(part).forEach(above -> newer.add(sources.of(above.file())));
                 }
+                splits.add(sources.of(slice.file()), part, newer);
             }
-            return;
         }
-        for (int at = from; at < to; at += ROWS_PER_SPLIT) {
-            int first = at;
-            int end = Math.min(to, at + ROWS_PER_SPLIT);
-            splits.add(() -> rows(
-                    contents.cursor(KeyRange.closed(contents.keyAt(first), contents.keyAt(end - 1)), false),
-                    mask.get().orElse(null)));
-        }
-    }
-
-    private BatchCursor rows(EntryCursor entries, long @Nullable [] masked) {
-        return new RowBatches(entries, masked, table.format(), rowFilter, request);
     }
 
     @Override
@@ -145,12 +120,22 @@ public final class TableColumnScan implements ColumnScan {
 
     @Override
     public int splitCount() {
-        return splits.size();
+        return splits.count();
     }
 
     @Override
     public BatchCursor split(int index) {
-        Supplier<BatchCursor> split = splits.get(index);
+        return split(index, request);
+    }
+
+    @Override
+    public BatchCursor split(int index, Filter hint) {
+        Predicate both = new Predicate.And(List.of(bind(hint, table.format()), request.predicate()));
+        return split(index, new ScanRequest(request.columns(), both, request.nowMillis(), request.counters()));
+    }
+
+    private BatchCursor split(int index, ScanRequest asked) {
+        Objects.checkIndex(index, splits.count());
         return new BatchCursor() {
             private @Nullable BatchCursor batches;
             private @Nullable RuntimeException failure;
@@ -162,7 +147,7 @@ public final class TableColumnScan implements ColumnScan {
                     throw failure;
                 }
                 try {
-                    batches = batches == null ? split.get() : batches;
+                    batches = batches == null ? splits.open(index, asked) : batches;
                     return ExpiryColumn.toInstants(batches.next(), request.columns());
                 } catch (RuntimeException e) {
                     checkOpen();

@@ -2,6 +2,7 @@ package dev.basalt.store;
 
 import dev.basalt.compaction.DataFile;
 import dev.basalt.compaction.DataFiles;
+import dev.basalt.store.columns.Sources;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -14,7 +15,7 @@ import java.util.function.UnaryOperator;
  */
 final class Views implements AutoCloseable {
     private final DataFiles files;
-    private final Masks masks;
+    private final Sources sources;
     private final Runnable onRetired;
     private final Set<Generation> generations = ConcurrentHashMap.newKeySet();
     private final ConcurrentLinkedQueue<Runnable> retired = new ConcurrentLinkedQueue<>();
@@ -23,10 +24,10 @@ final class Views implements AutoCloseable {
     private volatile View current;
 
     /** Takes over the one reference to each memtable and file of the first view. */
-    Views(View first, DataFiles files, Masks masks, Runnable onRetired) {
+    Views(View first, DataFiles files, Sources sources, Runnable onRetired) {
         this.current = first;
         this.files = files;
-        this.masks = masks;
+        this.sources = sources;
         this.onRetired = onRetired;
         generations.add(first.active);
     }
@@ -55,7 +56,7 @@ final class Views implements AutoCloseable {
     void release(DataFile file) {
         if (file.refs().release()) {
             retire(() -> {
-                masks.forget(file);
+                sources.forget(file);
                 files.unmap(file);
             });
         }
@@ -74,6 +75,7 @@ final class Views implements AutoCloseable {
 
     private void free(Generation generation) {
         if (generations.remove(generation)) {
+            sources.forget(generation.memtable);
             generation.memtable.close();
         }
     }

@@ -1,0 +1,124 @@
+package dev.basalt.store.columns;
+
+import dev.basalt.core.EntryCursor;
+import dev.basalt.core.Mutation;
+import dev.basalt.core.filter.ScanCounters;
+import dev.basalt.core.row.Cells;
+import dev.basalt.core.row.RowFormat;
+import dev.basalt.core.row.RowReader;
+import dev.basalt.model.Column;
+import dev.basalt.model.ColumnType;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Decodes entries, in one pass, into an image of each of some columns. Every entry becomes a row, tombstones too. */
+final class ImageBuilder {
+    /** As in stripes, it is null for a row that never expires. A tombstone is a row that expired long ago. */
+    static final Column EXPIRY = new Column(ScanCounters.EXPIRY_COLUMN_ID, "expiry", ColumnType.LONG, true);
+
+    /** Images end early once their numbers weigh this much, or their strings do. */
+    static final int MAX_BYTES = 8 << 20;
+
+    private final RowFormat format;
+    private final RowReader reader;
+    private final Target[] targets;
+    private final int capacity;
+    private final boolean readsKeys;
+    private final boolean readsValues;
+    private int rows;
+
+    /** One column's values so far. Strings stand as their numbers in {@code strings}. */
+    private static final class Target {
+        final int columnId;
+
+        /** Negative for the expiry. */
+        final int cell;
+
+        final long[] numbers;
+        final long[] nulls;
+        final @Nullable StringCoder strings;
+
+        Target(Column column, int cell, int capacity) {
+            this.columnId = column.id();
+            this.cell = cell;
+            numbers = new long[capacity];
+            nulls = new long[Math.ceilDiv(capacity, Long.SIZE)];
+            strings = column.type().isStoredAsLong() ? null : new StringCoder();
+        }
+    }
+
+    ImageBuilder(RowFormat format, List<Column> columns, int entries) {
+        this.format = format;
+        this.reader = new RowReader(format);
+        this.capacity = Math.min(entries, MAX_BYTES / Long.BYTES / columns.size());
+        targets = columns.stream()
+                .map(column -> new Target(column, format.schema().indexOfId(column.id()), capacity))
+                .toArray(Target[]::new);
+        List<Column> stored =
+                columns.stream().filter(column -> !column.equals(EXPIRY)).toList();
+        readsKeys = !stored.isEmpty();
+        readsValues = !format.schema().key().containsAll(stored);
+    }
+
+    /** Returns how many entries it took, which is all that fit and at least one. */
+    int addFrom(EntryCursor entries, ScanCounters counters) {
+        Cells keyCells = format.current().newCells();
+        long bytesRead = 0;
+        long bytesKept = 0;
+        for (; rows < capacity && bytesKept < MAX_BYTES && entries.next(); rows++) {
+            bytesRead += entries.keyLength();
+            Cells cells = keyCells;
+            if (entries.isTombstone()) {
+                addTombstone();
+                continue;
+            }
+            // The full reader also reports a key that does not fit.
+            if (readsValues || (readsKeys && !format.current().readKey(entries.key(), entries.keyLength(), cells))) {
+                bytesRead += entries.valueLength();
+                cells = reader.read(entries);
+            }
+            bytesKept += addRow(cells, entries.expiresAt());
+        }
+        counters.addRowBytes(bytesRead);
+        return rows;
+    }
+
+    private void addTombstone() {
+        for (Target target : targets) {
+            if (target.cell < 0) {
+                target.numbers[rows] = Long.MIN_VALUE;
+            } else {
+                target.nulls[rows >> 6] |= 1L << rows;
+            }
+        }
+    }
+
+    /** Returns the bytes of its strings. */
+    private long addRow(Cells cells, long expiresAt) {
+        long bytes = 0;
+        for (Target target : targets) {
+            int cell = target.cell;
+            if (cell < 0 ? expiresAt == Mutation.NEVER : cells.isNull(cell)) {
+                target.nulls[rows >> 6] |= 1L << rows;
+            } else if (target.strings == null) {
+                target.numbers[rows] = cell < 0 ? expiresAt : cells.number(cell);
+            } else {
+                target.numbers[rows] = target.strings.add(cells.array(cell), cells.offset(cell), cells.length(cell));
+                bytes += cells.length(cell);
+            }
+        }
+        return bytes;
+    }
+
+    /** The images, by column id. */
+    Map<Integer, ColumnImage> finish() {
+        Map<Integer, ColumnImage> images = new HashMap<>();
+        for (Target target : targets) {
+            ColumnImage.Strings strings = target.strings == null ? null : target.strings.finish(target.numbers, rows);
+            images.put(target.columnId, new ColumnImage(target.numbers, target.nulls, rows, strings));
+        }
+        return images;
+    }
+}
