@@ -104,18 +104,24 @@ public final class Query {
         }
     }
 
-    private static List<List<@Nullable Object>> rows(BatchCursor batches) {
+    static List<List<@Nullable Object>> rows(BatchCursor batches) {
         List<List<@Nullable Object>> rows = new ArrayList<>();
         for (ColumnBatch batch = batches.next(); batch != null; batch = batches.next()) {
-            for (int row = 0; row < batch.size(); row++) {
-                List<@Nullable Object> values = new ArrayList<>(batch.width());
-                for (int column = 0; column < batch.width(); column++) {
-                    values.add(batch.column(column).get(row));
-                }
-                rows.add(Collections.unmodifiableList(values));
-            }
+            rows.addAll(rows(batch));
         }
         return Collections.unmodifiableList(rows);
+    }
+
+    static List<List<@Nullable Object>> rows(ColumnBatch batch) {
+        List<List<@Nullable Object>> rows = new ArrayList<>(batch.size());
+        for (int row = 0; row < batch.size(); row++) {
+            List<@Nullable Object> values = new ArrayList<>(batch.width());
+            for (int column = 0; column < batch.width(); column++) {
+                values.add(batch.column(column).get(row));
+            }
+            rows.add(Collections.unmodifiableList(values));
+        }
+        return rows;
     }
 
     private List<String> resultColumns(List<Aggregate> selected) {

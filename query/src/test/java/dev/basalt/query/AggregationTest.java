@@ -3,9 +3,14 @@ package dev.basalt.query;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.basalt.core.row.Cells;
+import dev.basalt.model.Column;
 import dev.basalt.model.ColumnType;
 import dev.basalt.model.Row;
 import dev.basalt.model.Schema;
+import dev.basalt.query.group.Aggregation;
+import dev.basalt.query.plan.Plan;
+import dev.basalt.query.rows.QueryMemory;
+import dev.basalt.query.rows.SortKey;
 import dev.basalt.scan.ByteStrings;
 import dev.basalt.scan.ColumnBatch;
 import dev.basalt.scan.ColumnVector;
@@ -96,15 +101,14 @@ class AggregationTest {
     void oneGroupTakesManyRowsOfAnExtremeValue(long value) {
         Schema schema = Schema.builder().column("x", ColumnType.LONG).key("x").build();
         ColumnBatch batch = batch(schema, Collections.nCopies(ColumnBatch.CAPACITY, schema.row(value)), new Random(6));
-        Aggregation aggregation =
-                new Aggregation(schema.columns(), List.of("x"), List.of(Aggregate.count(), Aggregate.sum("x")));
+        Aggregation aggregation = aggregation(schema, List.of("x"), List.of(Aggregate.count(), Aggregate.sum("x")));
         long rows = 0;
         for (; rows < 200_000; rows += batch.size()) {
             aggregation.add(batch);
         }
         assertEquals(
                 List.of(List.of(value, rows, new BigDecimal(value).multiply(new BigDecimal(rows)))),
-                aggregation.sortedRows());
+                sortedRows(aggregation, schema, List.of("x"), List.of(Aggregate.count(), Aggregate.sum("x"))));
     }
 
     @Test
@@ -122,6 +126,34 @@ class AggregationTest {
         assertEquals(
                 NaiveQuery.run(schema, rows, List.of("group"), aggregates),
                 aggregate(schema, rows, List.of("group"), aggregates, random));
+    }
+
+    @Test
+    void runsOfKeysMayHaveAnyLengthAndEndInNulls() {
+        Schema schema = Schema.builder()
+                .column("id", ColumnType.INT)
+                .column("day", ColumnType.LONG)
+                .column("city", ColumnType.TEXT)
+                .column("x", ColumnType.LONG)
+                .key("id")
+                .build();
+        Random random = new Random(8);
+        List<Row> rows = new ArrayList<>();
+        while (rows.size() < 20_000) {
+            Long day = random.nextInt(5) == 0 ? null : rows.size() * 1_000_003L % 977 << 40;
+            String city = random.nextInt(5) == 0 ? null : "c" + random.nextInt(9);
+            for (int run = random.nextInt(1, 90); run > 0; run--) {
+                rows.add(schema.row(
+                        0, day, city, random.nextInt(9) == 0 ? null : random.nextLong() >> rows.size() / 400));
+            }
+        }
+        List<Aggregate> aggregates =
+                List.of(Aggregate.count("x"), Aggregate.sum("x"), Aggregate.min("x"), Aggregate.max("x"));
+        for (List<String> groupBy : List.of(List.of("day"), List.of("city"), List.of("city", "day"))) {
+            assertEquals(
+                    NaiveQuery.run(schema, rows, groupBy, aggregates),
+                    aggregate(schema, rows, groupBy, aggregates, random));
+        }
     }
 
     @Test
@@ -147,7 +179,7 @@ class AggregationTest {
 
     private static List<List<Object>> aggregate(
             Schema schema, List<Row> rows, List<String> groupBy, List<Aggregate> aggregates, Random random) {
-        List<Aggregation> shares = Stream.generate(() -> new Aggregation(schema.columns(), groupBy, aggregates))
+        List<Aggregation> shares = Stream.generate(() -> aggregation(schema, groupBy, aggregates))
                 .limit(3)
                 .toList();
         for (int from = 0; from < rows.size(); ) {
@@ -156,7 +188,35 @@ class AggregationTest {
             from = to;
         }
         shares.stream().skip(1).forEach(shares.getFirst()::merge);
-        return shares.getFirst().sortedRows();
+        return sortedRows(shares.getFirst(), schema, groupBy, aggregates);
+    }
+
+    private static Plan.Group plan(Schema schema, List<String> groupBy, List<Aggregate> aggregates) {
+        List<String> names = schema.columns().stream().map(Column::name).toList();
+        return new Plan.Group(
+                new Plan.Rows(schema.columns().stream().map(Column::type).toList(), Collections::emptyIterator),
+                groupBy.stream().map(names::indexOf).toList(),
+                aggregates.stream().map(each -> each.measure(schema, names)).toList());
+    }
+
+    private static Aggregation aggregation(Schema schema, List<String> groupBy, List<Aggregate> aggregates) {
+        Plan.Group plan = plan(schema, groupBy, aggregates);
+        return new Aggregation(plan.input().types(), plan.keys(), plan.measures(), QueryMemory.unaccounted());
+    }
+
+    private static List<List<Object>> sortedRows(
+            Aggregation groups, Schema schema, List<String> groupBy, List<Aggregate> aggregates) {
+        groups.finish();
+        ColumnBatch batch = ColumnBatch.of(plan(schema, groupBy, aggregates).types());
+        List<List<Object>> rows = new ArrayList<>();
+        for (int first = 0; first < groups.groupCount(); first += batch.size()) {
+            groups.read(first, Math.min(ColumnBatch.CAPACITY, groups.groupCount() - first), batch);
+            rows.addAll(Query.rows(batch));
+        }
+        rows.sort(NaiveQuery.order(IntStream.range(0, groupBy.size())
+                .mapToObj(i -> new SortKey(i, false, false))
+                .toList()));
+        return rows;
     }
 
     /** Null rows hold noise, and most string columns get a dictionary of their own. */
@@ -166,7 +226,7 @@ class AggregationTest {
         for (int i = 0; i < schema.columns().size(); i++) {
             ColumnVector vector = batch.column(i);
             for (int row = 0; row < rows.size(); row++) {
-                vector.longs()[row] = random.nextLong();
+                vector.longs()[row] = row % 32 == 0 ? random.nextLong() : vector.longs()[row - 1];
                 cell.set(0, schema.columns().get(i), rows.get(row).get(i));
                 vector.set(row, cell, 0);
             }

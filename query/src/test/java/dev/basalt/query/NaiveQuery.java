@@ -2,12 +2,13 @@ package dev.basalt.query;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.basalt.core.row.Decimals;
 import dev.basalt.model.ColumnType;
 import dev.basalt.model.Row;
 import dev.basalt.model.Schema;
+import dev.basalt.query.group.Measure;
+import dev.basalt.query.rows.SortKey;
 import java.math.BigDecimal;
-import java.math.MathContext;
-import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -17,7 +18,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 
-/** The same answers from Java values, one row at a time. It shares no code with the engine. */
+/** The same answers from Java values, one row at a time. It shares with the engine only the rule for dividing decimals. */
 final class NaiveQuery {
     private NaiveQuery() {}
 
@@ -63,11 +64,12 @@ final class NaiveQuery {
                 .map(row -> row.get(column))
                 .filter(Objects::nonNull)
                 .toList();
+        Measure.Kind kind = aggregate.measure(schema, List.of(column)).kind();
         ColumnType type = schema.column(column).type();
-        if (values.isEmpty() && aggregate.kind() != Aggregate.Kind.COUNT) {
+        if (values.isEmpty() && kind != Measure.Kind.COUNT) {
             return null;
         }
-        return switch (aggregate.kind()) {
+        return switch (kind) {
             case COUNT -> (long) values.size();
             case MIN -> Collections.min(values, NaiveQuery::compare);
             case MAX -> Collections.max(values, NaiveQuery::compare);
@@ -81,9 +83,7 @@ final class NaiveQuery {
                 if (type.isFloating()) {
                     yield floatingSum(values) / values.size();
                 }
-                BigDecimal mean = exactSum(values)
-                        .divide(new BigDecimal(values.size()), new MathContext(38, RoundingMode.HALF_EVEN));
-                yield type.kind() == ColumnType.Kind.DECIMAL ? mean : (Object) mean.doubleValue();
+                yield Decimals.divide(exactSum(values), new BigDecimal(values.size()));
             }
         };
     }
@@ -114,7 +114,7 @@ final class NaiveQuery {
         };
     }
 
-    private static int compareAsKeys(Object a, Object b) {
+    static int compareAsKeys(Object a, Object b) {
         return a instanceof BigDecimal decimal
                 ? decimal.compareTo((BigDecimal) b)
                 : compare(withoutNegativeZero(a), withoutNegativeZero(b));
@@ -132,5 +132,16 @@ final class NaiveQuery {
                         .compare(decimal, (BigDecimal) b);
             default -> ((Comparable<Object>) a).compareTo(b);
         };
+    }
+
+    static Comparator<List<Object>> order(List<SortKey> keys) {
+        Comparator<List<Object>> order = (_, _) -> 0;
+        for (SortKey key : keys) {
+            Comparator<Object> values = key.descending() ? (a, b) -> compareAsKeys(b, a) : NaiveQuery::compareAsKeys;
+            order = order.thenComparing(
+                    row -> row.get(key.column()),
+                    key.nullsFirst() ? Comparator.nullsFirst(values) : Comparator.nullsLast(values));
+        }
+        return order;
     }
 }

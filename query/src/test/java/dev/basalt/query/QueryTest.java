@@ -57,10 +57,10 @@ class QueryTest {
         assertEquals(
                 List.of(
                         Arrays.asList("EWR", 1L, new BigDecimal(5), null),
-                        Arrays.asList("JFK", 2L, new BigDecimal("18446744073709551614"), 32.5),
-                        Arrays.asList(null, 1L, new BigDecimal(7), 30.0)),
+                        Arrays.asList("JFK", 2L, new BigDecimal("18446744073709551614"), new BigDecimal("32.5")),
+                        Arrays.asList(null, 1L, new BigDecimal(7), new BigDecimal(30))),
                 result.rows());
-        assertEquals(32.5, result.get(1, "late"));
+        assertEquals(new BigDecimal("32.5"), result.get(1, "late"));
     }
 
     @Test

@@ -1,4 +1,4 @@
-package dev.basalt.query;
+package dev.basalt.query.plan;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertSame;
@@ -12,6 +12,9 @@ import dev.basalt.model.Filter;
 import dev.basalt.model.KeyRange;
 import dev.basalt.model.Schema;
 import dev.basalt.model.SchemaException;
+import dev.basalt.query.Aggregate;
+import dev.basalt.query.Query;
+import dev.basalt.query.group.Measure;
 import dev.basalt.scan.BatchCursor;
 import dev.basalt.scan.ColumnBatch;
 import dev.basalt.scan.ColumnScan;
@@ -31,18 +34,20 @@ import org.junit.jupiter.api.Test;
 class ParallelScanTest {
     private static final Executor NEW_THREADS = task -> Thread.ofVirtual().start(task);
 
-    private static final class RowCount implements Sink<RowCount> {
+    private static final class RowCount implements Sink {
         long rows;
 
         @Override
         public void add(ColumnBatch batch) {
             rows += batch.size();
         }
+    }
 
-        @Override
-        public void merge(RowCount other) {
-            rows += other.rows;
-        }
+    private static long count(ColumnScan scan, Executor pool, int helpers) {
+        return new ParallelScan(pool, helpers)
+                .drain(Sources.of(scan), RowCount::new).stream()
+                        .mapToLong(sink -> sink.rows)
+                        .sum();
     }
 
     /** Split {@code i} has {@code i + 1} rows, and runs {@code onRead} before it gives them. */
@@ -73,7 +78,7 @@ class ParallelScanTest {
 
         @Override
         public ScanStats stats() {
-            return new ScanStats(Map.of(), 0, 0, 0);
+            return new ScanStats(Map.of(), 0, 0, 0, 0, 0);
         }
 
         @Override
@@ -96,9 +101,7 @@ class ParallelScanTest {
     void theCallerFinishesAloneWhenThePoolIsBusyAndLateHelpersTouchNothing() {
         List<Runnable> queued = new ArrayList<>();
         AtomicInteger reads = new AtomicInteger();
-        assertEquals(
-                55,
-                ParallelScan.run(new FakeScan(10, _ -> reads.incrementAndGet()), RowCount::new, queued::add, 3).rows);
+        assertEquals(55, count(new FakeScan(10, _ -> reads.incrementAndGet()), queued::add, 3));
         assertEquals(3, queued.size());
         queued.forEach(Runnable::run);
         assertEquals(10, reads.get());
@@ -107,14 +110,14 @@ class ParallelScanTest {
     @Test
     void aSmallScanAsksForNoHelp() {
         List<Runnable> queued = new ArrayList<>();
-        assertEquals(3, ParallelScan.run(new FakeScan(2, _ -> {}), RowCount::new, queued::add, 3).rows);
+        assertEquals(3, count(new FakeScan(2, _ -> {}), queued::add, 3));
         assertEquals(List.of(), queued);
     }
 
     @Test
     void anInterruptedCallerWaitsForItsHelperAndKeepsTheFlag() {
         FakeScan scan = withHelperInside(() -> Thread.currentThread().interrupt(), () -> {});
-        long rows = ParallelScan.run(scan, RowCount::new, NEW_THREADS, 1).rows;
+        long rows = count(scan, NEW_THREADS, 1);
         assertTrue(Thread.interrupted());
         assertEquals(10, rows);
     }
@@ -125,9 +128,7 @@ class ParallelScanTest {
         FakeScan scan = withHelperInside(() -> {}, () -> {
             throw failure;
         });
-        assertSame(
-                failure,
-                assertThrows(ClosedException.class, () -> ParallelScan.run(scan, RowCount::new, NEW_THREADS, 1)));
+        assertSame(failure, assertThrows(ClosedException.class, () -> count(scan, NEW_THREADS, 1)));
     }
 
     @Test
@@ -138,20 +139,27 @@ class ParallelScanTest {
                     throw new StackOverflowError();
                 },
                 () -> helperLeft.set(true));
-        assertThrows(StackOverflowError.class, () -> ParallelScan.run(scan, RowCount::new, NEW_THREADS, 1));
+        assertThrows(StackOverflowError.class, () -> count(scan, NEW_THREADS, 1));
         assertTrue(helperLeft.get());
     }
 
     @Test
     void theScanIsClosedOnceHoweverTheQueryEnds() {
         FakeScan good = new FakeScan(10, _ -> {});
-        assertEquals(55L, Query.from(good).select(Aggregate.count()).get(0, "count(*)"));
-        assertThrows(SchemaException.class, () -> Query.from(good).select(Aggregate.sum("day")));
-        assertEquals(2, good.closes().get());
+        assertEquals(55L, Query.from(good).select(Aggregate.count("day")).get(0, "count(day)"));
+        assertEquals(1, good.closes().get());
+        Plan scan = new Plan.Scan(good, good.columns(), Filter.all(), KeyRange.all());
+        try (Execution execution = new Execution(1 << 20, Cancellation.withoutTimeout())) {
+            Plan sumOfDates = new Plan.Group(scan, List.of(), List.of(new Measure(Measure.Kind.SUM, 0, false)));
+            assertThrows(SchemaException.class, () -> execution.open(sumOfDates));
+            assertEquals(2, good.closes().get());
+            assertEquals(1, execution.open(scan).next().size());
+        }
+        assertEquals(3, good.closes().get());
         FakeScan bad = new FakeScan(10, _ -> {
             throw new ClosedException("the store");
         });
-        assertThrows(ClosedException.class, () -> Query.from(bad).select(Aggregate.count()));
+        assertThrows(ClosedException.class, () -> Query.from(bad).select(Aggregate.count("day")));
         assertEquals(1, bad.closes().get());
     }
 
