@@ -173,17 +173,18 @@ class StripeScanTest {
         try (TestFile stored = column(ColumnType.TEXT, 8192, values)) {
             long idBytes = stored.file.columnUsage().get(0).storedBytes();
             long textBytes = stored.file.columnUsage().get(1).storedBytes();
-            assertEquals(new ScanStats(Map.of(), 0, 8, 0), stats(stored, Filter.all(), null));
-            assertEquals(new ScanStats(Map.of("id", idBytes), 0, 8, 0), stats(stored, Filter.all(), null, "id"));
-            assertEquals(new ScanStats(Map.of(), 0, 0, 8), stats(stored, Filter.less("id", 0), null, "x"));
+            assertEquals(new ScanStats(Map.of(), 0, 1, 0, 8, 0), stats(stored, Filter.all(), null));
+            assertEquals(new ScanStats(Map.of("id", idBytes), 0, 1, 0, 8, 0), stats(stored, Filter.all(), null, "id"));
+            assertEquals(new ScanStats(Map.of(), 0, 0, 1, 0, 8), stats(stored, Filter.less("id", 0), null, "x"));
             assertEquals(
-                    new ScanStats(Map.of("id", idBytes), 0, 2, 6), stats(stored, Filter.less("id", 1025), null, "id"));
+                    new ScanStats(Map.of("id", idBytes), 0, 1, 0, 2, 6),
+                    stats(stored, Filter.less("id", 1025), null, "id"));
             assertEquals(
-                    new ScanStats(Map.of("x", textBytes), 0, 1, 7),
+                    new ScanStats(Map.of("x", textBytes), 0, 1, 0, 1, 7),
                     stats(stored, Filter.equal("x", values[5000]), null));
             long[] everyRow = new long[128];
             Arrays.fill(everyRow, -1L);
-            assertEquals(new ScanStats(Map.of(), 0, 0, 8), stats(stored, Filter.less("id", 1025), everyRow, "x"));
+            assertEquals(new ScanStats(Map.of(), 0, 0, 1, 0, 8), stats(stored, Filter.less("id", 1025), everyRow, "x"));
         }
     }
 

@@ -1,7 +1,9 @@
 package dev.basalt.columnar.kernel;
 
-/** Loops with no branch on the data, which any JVM runs well. */
+/** Loops that any JVM runs well, most of which its compiler turns into vector instructions. */
 class PlainKernels implements Kernels {
+    private static final int FEW_HOLES = 48;
+
     @Override
     public String name() {
         return "plain";
@@ -104,6 +106,32 @@ class PlainKernels implements Kernels {
 
     @Override
     public void compact(long[] values, int words, long[] bitmap, long[] out) {
+        int holes = 0;
+        for (int word = 0; word < words; word++) {
+            holes += Long.bitCount(~bitmap[word]);
+        }
+        if (holes <= FEW_HOLES) {
+            copyBetweenHoles(values, words, bitmap, out);
+        } else {
+            copyEach(values, words, bitmap, out);
+        }
+    }
+
+    private static void copyBetweenHoles(long[] values, int words, long[] bitmap, long[] out) {
+        int from = 0;
+        int count = 0;
+        for (int word = 0; word < words; word++) {
+            for (long holes = ~bitmap[word]; holes != 0; holes &= holes - 1) {
+                int hole = word * Long.SIZE + Long.numberOfTrailingZeros(holes);
+                System.arraycopy(values, from, out, count, hole - from);
+                count += hole - from;
+                from = hole + 1;
+            }
+        }
+        System.arraycopy(values, from, out, count, words * Long.SIZE - from);
+    }
+
+    private static void copyEach(long[] values, int words, long[] bitmap, long[] out) {
         int count = 0;
         for (int word = 0; word < words; word++) {
             for (long bits = bitmap[word]; bits != 0; bits &= bits - 1) {

@@ -1,13 +1,13 @@
 package dev.basalt.core.row;
 
-import java.util.stream.LongStream;
-import java.math.MathContext;
-import dev.basalt.scan.ByteStrings;
 import dev.basalt.core.io.ByteWriter;
 import dev.basalt.model.Limits;
 import dev.basalt.model.SchemaException;
+import dev.basalt.scan.ByteStrings;
 import java.math.BigDecimal;
+import java.math.MathContext;
 import java.math.RoundingMode;
+import java.util.stream.LongStream;
 
 /**
  * Decimals as byte strings that sort by value and keep their scale.

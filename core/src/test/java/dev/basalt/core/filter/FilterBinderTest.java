@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.basalt.core.row.Cells;
+import dev.basalt.core.testing.RowFilter;
 import dev.basalt.core.testing.Samples;
 import dev.basalt.model.ColumnType;
 import dev.basalt.model.Filter;

@@ -1,10 +1,11 @@
-package dev.basalt.core.filter;
+package dev.basalt.core.testing;
 
+import dev.basalt.core.filter.Predicate;
 import dev.basalt.core.row.Cells;
 import dev.basalt.model.Schema;
 import java.util.List;
 
-/** A predicate made ready to test rows one at a time. Immutable. */
+/** A predicate applied to one row at a time, as the referee of the vectorised filters. */
 public interface RowFilter {
     boolean passes(Cells row);
 
