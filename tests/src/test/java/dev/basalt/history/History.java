@@ -101,11 +101,20 @@ final class History implements AutoCloseable {
     }
 
     void run(long count) {
+        run(count, this::step);
+    }
+
+    /** A history in which nearly every read is a column scan, so that most meet what an earlier one left in the cache. */
+    void runScans(long count) {
+        run(count, this::scanningStep);
+    }
+
+    private void run(long count, Runnable step) {
         while (tables.size() < MOST_TABLES - 1) {
             create();
         }
         while (operations < count) {
-            step();
+            step.run();
             operations++;
         }
         releaseAll();
@@ -122,7 +131,7 @@ final class History implements AutoCloseable {
         } else if (pick < 7900) {
             batches();
         } else if (pick < 9000) {
-            transactionStep();
+            transactionStep(Reads::any);
         } else if (pick < 9500) {
             snapshotStep();
         } else if (pick < 9750) {
@@ -131,6 +140,35 @@ final class History implements AutoCloseable {
             clock.advance(Duration.ofMillis(random.nextInt(1 << random.nextInt(12))));
         } else if (pick < 9960) {
             noteShape(values.oneOf(tables));
+        } else {
+            maintain();
+        }
+    }
+
+    private void scanningStep() {
+        int pick = random.nextInt(100);
+        ModelTable table = values.oneOf(tables);
+        if (pick < 35) {
+            Writes writes = new Writes(reads(db, table), clock.millis(), this::apply);
+            for (int left = 1 << random.nextInt(1 + random.nextInt(8)); left > 0; left--) {
+                writes.any();
+            }
+        } else if (pick < 65) {
+            reads(db, table).wideColumnScan();
+        } else if (pick < 78 && !snapshots.isEmpty()) {
+            HeldSnapshot held = values.oneOf(snapshots);
+            reads(held, values.oneOf(held.tables)).wideColumnScan();
+        } else if (pick < 82) {
+            if (snapshots.size() == MOST_HELD) {
+                snapshots.remove(random.nextInt(MOST_HELD)).snapshot.close();
+            }
+            snapshotStep();
+        } else if (pick < 90) {
+            transactionStep(Reads::wideColumnScan);
+        } else if (pick < 93) {
+            scanStep();
+        } else if (pick < 95) {
+            clock.advance(Duration.ofMillis(random.nextInt(1 << random.nextInt(10))));
         } else {
             maintain();
         }
@@ -285,7 +323,7 @@ final class History implements AutoCloseable {
         return held.size() < MOST_HELD ? held.size() : random.nextInt(50) == 0 ? 0 : 1 + random.nextInt(MOST_HELD - 1);
     }
 
-    private void transactionStep() {
+    private void transactionStep(Consumer<Reads> read) {
         int slot = slot(transactions);
         if (slot == transactions.size()) {
             transactions.add(new ModelTransaction(db.begin(), tables, clock.millis()));
@@ -298,7 +336,7 @@ final class History implements AutoCloseable {
         Reads reads = new Reads(random, table, handle, open.beganMillis, open);
         int pick = random.nextInt(100);
         if (pick < 50) {
-            reads.any();
+            read.accept(reads);
         } else if (pick < 90) {
             new Writes(reads, clock.millis(), open::ownWrite).any();
         } else if (pick < 91) {

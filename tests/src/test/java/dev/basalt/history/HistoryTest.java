@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class HistoryTest {
     private static final int KIB = 1 << 10;
@@ -59,5 +60,21 @@ class HistoryTest {
             missed.remove(Reached.MIXED_BASE);
         }
         assertEquals(Set.of(), missed, "seed " + Harness.seed() + " never reached these");
+    }
+
+    /** The least budget leaves a cache of 6 KiB, from which masks, images and layers are pushed out all the time. */
+    @ParameterizedTest
+    @ValueSource(ints = {16 * KIB, 256 * KIB, 8 * MIB})
+    void repeatedColumnScansAreTheModels(int budgetBytes) {
+        Setup setup = new Setup(budgetBytes, 8 * KIB, 300, null, false, 0, false);
+        for (int round = 0; round < ROUNDS; round++) {
+            long seed = Harness.seed() + round;
+            History history = new History(setup, seed);
+            try (history) {
+                history.runScans(OPERATIONS / 3);
+            } catch (RuntimeException | AssertionError e) {
+                throw new AssertionError("seed " + seed + ", operation " + history.operations + ", " + setup, e);
+            }
+        }
     }
 }

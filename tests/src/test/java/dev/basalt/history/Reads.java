@@ -121,6 +121,10 @@ record Reads(Random random, ModelTable table, Handle handle, long nowMillis, Obs
         }
     }
 
+    void wideColumnScan() {
+        finish(columnScan(random.nextBoolean() ? everything() : span(table.keys.size())), Integer.MAX_VALUE);
+    }
+
     /** The whole table, in both directions and by column. */
     void all() {
         assertEquals(table.scanned(), handle.source().schema());
