@@ -38,6 +38,10 @@ public enum Arithmetic {
     }
 
     public static Expr negate(Expr operand) {
+        return operand instanceof Constant ? Constant.fold(negative(operand)) : negative(operand);
+    }
+
+    private static Expr negative(Expr operand) {
         ColumnType type = operand.type();
         if (type.isFloating()) {
             return MULTIPLY.of(operand, Casts.cast(Constant.of(-1), type));

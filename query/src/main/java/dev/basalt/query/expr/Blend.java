@@ -62,7 +62,7 @@ final class Blend {
         for (int row = 0; row < size; row++) {
             codes[row] = (b[row] + skip) ^ ((a[row] ^ (b[row] + skip)) & (0 - flags[row]));
         }
-        Nulls.put(out.nulls(), 0, codes);
+        out.fillNulls(codes, 0);
         if (merged.both.codes().length > 0) {
             Dictionary.lookUp(merged.both.codes(), codes, size);
         }

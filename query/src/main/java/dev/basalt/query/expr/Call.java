@@ -77,6 +77,12 @@ public final class Call {
         return start(operand) + length(operand);
     }
 
+    /** Makes an operand the first row of another vector. */
+    void lend(int operand, ColumnVector to) {
+        to.borrow(operands[operand].strings());
+        to.longs()[0] = number(operand);
+    }
+
     /** Gives null, or a value of the result's Java class. */
     public void giveValue(@Nullable Object value) {
         if (value == null) {

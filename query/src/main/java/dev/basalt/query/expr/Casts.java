@@ -8,6 +8,7 @@ import dev.basalt.model.ColumnType.Kind;
 import dev.basalt.model.DataException;
 import dev.basalt.model.Limits;
 import dev.basalt.model.SchemaException;
+import dev.basalt.scan.ColumnBatch;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -68,6 +69,24 @@ public final class Casts {
         }
         Expr result = convert(operand, type);
         return operand instanceof Constant ? Constant.fold(result) : result;
+    }
+
+    /** As {@link #cast}, with null for a value that it refuses. */
+    public static Expr attempt(Expr operand, ColumnType type) {
+        Expr cast = cast(new Expr.Ref(0, operand.type()), type);
+        return new RowFunction(type, List.of(operand), true, () -> {
+            Evaluator evaluator = cast.evaluator();
+            ColumnBatch oneRow = ColumnBatch.of(List.of(operand.type()));
+            oneRow.setSize(1);
+            return call -> {
+                call.lend(0, oneRow.column(0));
+                try {
+                    call.giveValue(evaluator.evaluate(oneRow).get(0));
+                } catch (DataException _) {
+                    call.giveValue(null);
+                }
+            };
+        });
     }
 
     /** For storing in a column. Numbers are rounded to fit, but no part of a time is dropped. */

@@ -61,7 +61,7 @@ public final class Choice {
                 if (tested.hasNulls()) {
                     flags = blend.spareFlags();
                     System.arraycopy(tested.longs(), 0, flags, 0, batch.size());
-                    Nulls.put(tested.nulls(), 0, flags);
+                    tested.fillNulls(flags, 0);
                 }
                 return blend.of(flags, first.evaluate(batch, flags, 1), second.evaluate(batch, flags, 0), batch.size());
             };
@@ -86,7 +86,7 @@ public final class Choice {
                 }
                 long[] present = blend.spareFlags();
                 Arrays.fill(present, 1);
-                Nulls.put(values.nulls(), 0, present);
+                values.fillNulls(present, 0);
                 return blend.of(present, values, substitute.evaluate(batch, present, 0), batch.size());
             };
         }

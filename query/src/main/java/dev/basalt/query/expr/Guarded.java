@@ -5,6 +5,7 @@ import static dev.basalt.scan.ColumnBatch.CAPACITY;
 import dev.basalt.model.ColumnType;
 import dev.basalt.model.DataException;
 import dev.basalt.model.LimitException;
+import dev.basalt.query.rows.Gather;
 import dev.basalt.scan.ColumnBatch;
 import dev.basalt.scan.ColumnVector;
 import org.jspecify.annotations.Nullable;
@@ -68,15 +69,7 @@ final class Guarded {
             if (columns[column] == null) {
                 columns[column] = new ColumnVector(from.type());
             }
-            ColumnVector to = columns[column];
-            to.clear();
-            Unary.shareStrings(from, to);
-            for (int i = 0; i < count; i++) {
-                to.longs()[i] = from.getLong(rows[i]);
-                if (from.isNull(rows[i])) {
-                    to.setNull(i);
-                }
-            }
+            Gather.rows(from, rows, count, columns[column]);
         }
 
         private void scatter(ColumnVector from, int count) {

@@ -59,7 +59,7 @@ public final class Logic {
             ColumnVector out = new ColumnVector(ColumnType.BOOLEAN);
             return batch -> {
                 Arrays.fill(out.longs(), 0, batch.size(), 0);
-                Nulls.put(source.evaluate(batch).nulls(), 1, out.longs());
+                source.evaluate(batch).fillNulls(out.longs(), 1);
                 return out;
             };
         }
@@ -86,7 +86,7 @@ public final class Logic {
                     ColumnVector operand = source.evaluate(batch, open, 1);
                     if (operand.hasNulls()) {
                         System.arraycopy(operand.longs(), 0, values, 0, size);
-                        Nulls.put(operand.nulls(), decisive ^ 1, values);
+                        operand.fillNulls(values, decisive ^ 1);
                         Nulls.addAll(operand.nulls(), out.nulls());
                     }
                     close(operand.hasNulls() ? values : operand.longs(), decisive, open, size);

@@ -38,15 +38,6 @@ final class Nulls {
         }
     }
 
-    /** Gives one value to each row whose bit is set. */
-    static void put(long[] bits, long value, long[] values) {
-        for (int word = 0; word < WORDS; word++) {
-            for (long rest = bits[word]; rest != 0; rest &= rest - 1) {
-                values[word * Long.SIZE + Long.numberOfTrailingZeros(rest)] = value;
-            }
-        }
-    }
-
     /** The flags of one word's rows as bits. Those past the batch's size mean nothing. */
     static long pack(long[] flags, int word) {
         long bits = 0;

@@ -121,7 +121,7 @@ public record PerCode(Expr column, Expr body) implements Expr {
         private ColumnVector lookUp(Results known, ColumnVector in, int size) {
             long[] codes = out.longs();
             System.arraycopy(in.longs(), 0, codes, 0, size);
-            Nulls.put(in.nulls(), known.values.length - 1, codes);
+            in.fillNulls(codes, known.values.length - 1);
             if (known.onlyNullIsNull) {
                 Nulls.copy(in.nulls(), out.nulls());
             } else {
