@@ -2,14 +2,15 @@ package dev.basalt.columnar;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.basalt.columnar.encoding.ChunkContext;
 import dev.basalt.columnar.encoding.Dictionary;
 import dev.basalt.columnar.encoding.LongValues;
 import dev.basalt.columnar.encoding.PackedLongs;
 import dev.basalt.columnar.encoding.PageCheck;
+import dev.basalt.columnar.encoding.StringDictionary;
 import dev.basalt.columnar.encoding.StringReader;
 import dev.basalt.columnar.encoding.StringValues;
 import dev.basalt.columnar.encoding.Vectors;
-import dev.basalt.core.Cache;
 import dev.basalt.core.io.MappedFile;
 import dev.basalt.model.ColumnType;
 import java.lang.foreign.MemorySegment;
@@ -29,6 +30,7 @@ final class Chunk {
     private static final int ZONE_BYTES = 2 * Long.BYTES + Short.BYTES;
 
     private final MemorySegment bytes;
+    private final ChunkContext context;
     private final int rows;
     private final int nulls;
     private final int prefixOffset;
@@ -36,8 +38,9 @@ final class Chunk {
     private final @Nullable LongValues longs;
     private final @Nullable StringValues strings;
 
-    Chunk(MemorySegment bytes, Zone zone, boolean isLong, Cache cache, PageCheck pages) {
+    Chunk(MemorySegment bytes, Zone zone, boolean isLong, ChunkContext context, PageCheck pages) {
         this.bytes = bytes;
+        this.context = context;
         rows = zone.rows();
         nulls = zone.nulls();
         if (zone.isAllNull()) {
@@ -51,8 +54,8 @@ final class Chunk {
         prefixOffset = 1 + (nulls == 0 ? 0 : bitmapBytes(rows));
         zonesOffset = prefixOffset + Byte.toUnsignedInt(bytes.get(ValueLayout.JAVA_BYTE, prefixOffset - 1L));
         MemorySegment values = bytes.asSlice(zonesOffset + (long) ZONE_BYTES * Vectors.count(rows));
-        longs = isLong ? LongValues.read(values, rows) : null;
-        strings = isLong ? null : StringValues.read(values, rows, cache, pages);
+        longs = isLong ? LongValues.read(values, rows, context) : null;
+        strings = isLong ? null : StringValues.read(values, rows, context, pages);
     }
 
     static int bitmapBytes(int rows) {
@@ -70,11 +73,22 @@ final class Chunk {
         return requireNonNull(strings);
     }
 
-    /** Its longs or its dictionary's codes, if they are bit-packed. */
+    /** Its longs or its strings' codes, if it has either. */
+    @Nullable
+    LongValues numbers() {
+        return strings instanceof StringDictionary coded ? coded.uncheckedCodes() : longs;
+    }
+
+    /** The packed numbers from which reading a row starts, if there are any. */
     @Nullable
     PackedLongs packed() {
-        Dictionary dictionary = dictionary();
-        return (dictionary == null ? longs : dictionary.codes()) instanceof PackedLongs bits ? bits : null;
+        LongValues numbers = numbers();
+        return numbers == null ? null : numbers.packed();
+    }
+
+    /** The column that is read along with this one, or -1. */
+    int leansOn() {
+        return context.leansOn();
     }
 
     int bulkBytes() {
@@ -143,8 +157,6 @@ final class Chunk {
     }
 
     void evict() {
-        if (strings != null) {
-            strings.evict();
-        }
+        context.evict();
     }
 }

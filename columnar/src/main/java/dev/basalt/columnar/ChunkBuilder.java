@@ -1,10 +1,10 @@
 package dev.basalt.columnar;
 
+import dev.basalt.columnar.encoding.Aim;
+import dev.basalt.columnar.encoding.Draft;
 import dev.basalt.columnar.encoding.Encoding;
-import dev.basalt.columnar.encoding.LongValues;
 import dev.basalt.columnar.encoding.SharedPrefix;
 import dev.basalt.columnar.encoding.StringReader;
-import dev.basalt.columnar.encoding.StringValues;
 import dev.basalt.columnar.encoding.Vectors;
 import dev.basalt.core.io.ByteWriter;
 import dev.basalt.core.io.FileOutput;
@@ -13,10 +13,12 @@ import dev.basalt.model.ColumnType;
 import dev.basalt.scan.ByteStrings;
 import java.util.Arrays;
 import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
 
 /** Gathers one column of one stripe, and writes it as {@link Chunk} reads it. */
 final class ChunkBuilder {
     private final boolean isLong;
+    private final boolean isFloating;
     private final int naturalBytes;
     private final BitSet nulls = new BitSet();
     private final ByteStrings strings = new ByteStrings();
@@ -25,6 +27,7 @@ final class ChunkBuilder {
 
     ChunkBuilder(ColumnType type) {
         isLong = type.isStoredAsLong();
+        isFloating = type.isFloating();
         naturalBytes = switch (type.kind()) {
             case BOOLEAN -> 1;
             case INT, FLOAT, DATE -> Integer.BYTES;
@@ -113,22 +116,33 @@ final class ChunkBuilder {
         return out;
     }
 
-    ChunkEntry write(FileOutput out, boolean isKey) {
+    /** Encodes the values, after the last has been added. Null if all are null. */
+    @Nullable
+    Draft draft(boolean isKey, Aim aim) {
+        if (nulls.cardinality() == rows) {
+            return null;
+        } else if (!isLong) {
+            return Draft.ofStrings(strings, nulls, isKey, aim);
+        }
+        // A draft changes only the values of null rows, so it can share the array.
+        longs = longs.length == rows ? longs : Arrays.copyOf(longs, rows);
+        return Draft.ofLongs(longs, nulls, isFloating, isKey, aim);
+    }
+
+    ChunkEntry write(@Nullable Draft draft, FileOutput out) {
         Zone zone = zone();
         ByteWriter header = header();
-        if (zone.isAllNull()) {
+        if (draft == null) {
             return new ChunkEntry(out.position(), 0, header.checksum(), zone, 0, Encoding.CONSTANT, 0);
         }
-        byte[] values = isLong
-                ? LongValues.encode(Arrays.copyOf(longs, rows), nulls)
-                : StringValues.encode(strings, nulls, isKey);
-        int paged = isLong ? 0 : ChunkPages.pagedBytes(StringValues.bulkBytes(values, rows));
+        byte[] values = draft.bytes();
+        int paged = ChunkPages.pagedBytes(draft.bulkBytes(rows));
         int length = ChunkPages.checksumBytes(paged) + header.length() + values.length;
         ByteWriter head = ChunkPages.checksums(values, paged, out.position() + length - paged)
                 .raw(header.array(), 0, header.length())
                 .raw(values, 0, values.length - paged);
-        ChunkEntry entry = new ChunkEntry(
-                out.position(), length, head.checksum(), zone, rawBytes(), Encoding.of(values[0]), paged);
+        ChunkEntry entry =
+                new ChunkEntry(out.position(), length, head.checksum(), zone, rawBytes(), draft.encoding(), paged);
         out.write(head);
         out.write(values, values.length - paged, paged);
         return entry;

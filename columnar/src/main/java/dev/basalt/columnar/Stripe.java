@@ -2,6 +2,9 @@ package dev.basalt.columnar;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.basalt.columnar.encoding.ChunkContext;
+import dev.basalt.columnar.encoding.Encoding;
+import dev.basalt.columnar.encoding.LongValues;
 import dev.basalt.columnar.encoding.PackedLongs;
 import dev.basalt.columnar.encoding.PageCheck;
 import dev.basalt.core.Cache;
@@ -66,9 +69,10 @@ final class Stripe {
         }
     }
 
-    /** What reading a column reads of the file. */
+    /** What reading a column reads of the file: its chunk, and those on which it leans. */
     long bytesRead(int column) {
-        return entry(column).length();
+        int other = chunk(column).leansOn();
+        return entry(column).length() + (other < 0 ? 0 : bytesRead(other));
     }
 
     Chunk chunk(int column) {
@@ -118,7 +122,7 @@ final class Stripe {
                     bytes,
                     entry.zone(),
                     columns.get(column).type().isStoredAsLong(),
-                    cache,
+                    new ChunkContext(cache, (other, how) -> leanOn(entry, other, how)),
                     entry.pagedBytes() == 0 ? PageCheck.NONE : pages);
             if (entry.pagedBytes() != 0 && entry.pagedBytes() != chunk.bulkBytes()) {
                 throw file.damage(entry.offset(), describe(column) + " is not paged as the footer says");
@@ -130,6 +134,15 @@ final class Stripe {
         } catch (RuntimeException e) {
             throw file.malformed(entry.offset(), e);
         }
+    }
+
+    private LongValues leanOn(ChunkEntry leaning, int column, Encoding how) {
+        if (how != leaning.encoding()
+                || !how.mayLeanOn(
+                        entry(Objects.checkIndex(column, columns.count())).encoding())) {
+            throw new IllegalArgumentException("expected a column that can be leaned on");
+        }
+        return requireNonNull(chunk(column).numbers());
     }
 
     private String describe(int column) {

@@ -157,7 +157,7 @@ final class StripeRows {
             decoded = new long[columns.count()][];
         }
         int capacity = Math.ceilDiv(Vectors.size(0, stripe.rows()), Kernels.LANES) * Kernels.LANES;
-        long[] scratch = new long[capacity];
+        long[] scratch = new long[LongValues.SCRATCH_LONGS];
         for (int column = 0; column < columns.expiry(); column++) {
             LongValues longs =
                     withValues || columns.isKey(column) ? stripe.chunk(column).longs() : null;

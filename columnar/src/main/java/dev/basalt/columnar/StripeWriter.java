@@ -1,5 +1,7 @@
 package dev.basalt.columnar;
 
+import dev.basalt.columnar.encoding.Aim;
+import dev.basalt.columnar.encoding.Draft;
 import dev.basalt.columnar.encoding.Vectors;
 import dev.basalt.core.EntryCursor;
 import dev.basalt.core.Keys;
@@ -12,6 +14,7 @@ import dev.basalt.core.row.RowFormat;
 import dev.basalt.core.row.RowReader;
 import dev.basalt.model.Limits;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** Writes a stripe file, holding one stripe in memory at a time. {@link StripeFile} gives the layout. */
 public final class StripeWriter implements SortedFileWriter {
@@ -20,6 +23,9 @@ public final class StripeWriter implements SortedFileWriter {
 
     private static final int MIN_STRIPE_BYTES = 1 << 20;
     private static final int MAX_STRIPE_BYTES = 16 << 20;
+    /** A file of one unfilled stripe with no more rows than this is encoded for size. */
+    private static final int SMALL_FILE_ROWS = Stripe.MAX_ROWS / 2;
+
     /** How much smaller the first stripe is expected to be on disk than as entries. */
     private static final double FIRST_SHARE_STORED = 0.5;
 
@@ -87,7 +93,7 @@ public final class StripeWriter implements SortedFileWriter {
         heldRows++;
         heldEntryBytes += entry.keyLength() + entry.valueLength();
         if (heldRows == maxStripeRows || heldMemoryBytes >= maxStripeBytes) {
-            writeStripe();
+            writeStripe(Aim.SPEED);
         }
     }
 
@@ -103,10 +109,16 @@ public final class StripeWriter implements SortedFileWriter {
         Limits.check(entryCount + 1L, Integer.MAX_VALUE, "rows in a stripe file");
     }
 
-    private void writeStripe() {
+    private void writeStripe(Aim aim) {
         long start = out.position();
+        @Nullable Draft[] drafts = new Draft[chunks.length];
         for (int column = 0; column < chunks.length; column++) {
-            chunks[column].write(out, columns.isKey(column)).write(chunkEntries);
+            drafts[column] = chunks[column].draft(columns.isKey(column), aim);
+        }
+        // Every scan reads the expiry, so it leans on nothing.
+        Draft.relate(Arrays.copyOf(drafts, columns.expiry()));
+        for (int column = 0; column < chunks.length; column++) {
+            chunks[column].write(drafts[column], out).write(chunkEntries);
             // Not reused: over many stripes, every column's buffer could otherwise grow to a stripe's size.
             chunks[column] = newChunk(column);
         }
@@ -129,7 +141,7 @@ public final class StripeWriter implements SortedFileWriter {
             throw new IllegalStateException("a stripe file needs at least one row");
         }
         if (heldRows > 0) {
-            writeStripe();
+            writeStripe(stripeCount == 0 && heldRows <= SMALL_FILE_ROWS ? Aim.SIZE : Aim.SPEED);
         }
         ByteWriter footer = new ByteWriter();
         columns.codec().describe(footer);

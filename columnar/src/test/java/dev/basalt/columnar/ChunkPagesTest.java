@@ -26,14 +26,16 @@ class ChunkPagesTest {
     enum Value {
         NOISE,
         NOISE_TWICE,
-        HEX_DIGITS;
+        HEX_DIGITS,
+        HEX_DIGITS_TWICE;
 
         byte[] next(Random random) {
             byte[] bytes = new byte[100];
             random.nextBytes(bytes);
-            if (this == NOISE_TWICE) {
+            if (this == NOISE_TWICE || this == HEX_DIGITS_TWICE) {
                 System.arraycopy(bytes, 0, bytes, 50, 50);
-            } else if (this == HEX_DIGITS) {
+            }
+            if (this == HEX_DIGITS || this == HEX_DIGITS_TWICE) {
                 IntStream.range(0, 100).forEach(i -> bytes[i] = (byte) Character.forDigit(bytes[i] & 15, 16));
             }
             return bytes;
@@ -75,9 +77,14 @@ class ChunkPagesTest {
         try (TestFile stored = new TestFile(write(kind))) {
             assertEquals(0, getAll(stored));
             assertEquals(
-                    kind == Value.NOISE ? Encoding.PLAIN : Encoding.ZSTD_FRAMES,
+                    switch (kind) {
+                        case NOISE -> Encoding.PLAIN;
+                        case HEX_DIGITS -> Encoding.FSST;
+                        case NOISE_TWICE, HEX_DIGITS_TWICE -> Encoding.ZSTD_FRAMES;
+                    },
                     stored.file.stripeAt(0).entry(1).encoding());
-            assertEquals(kind == Value.HEX_DIGITS, stored.cache.usage().loads() > 0);
+            long symbolTables = kind == Value.HEX_DIGITS ? 1 : 0;
+            assertEquals(kind == Value.HEX_DIGITS_TWICE, stored.cache.usage().loads() > symbolTables);
         }
     }
 

@@ -17,7 +17,7 @@ import dev.basalt.core.io.ByteWriter;
 import dev.basalt.core.io.FileKind;
 import dev.basalt.core.row.RowFormat;
 import dev.basalt.core.testing.Entries;
-import dev.basalt.model.ColumnType;
+import dev.basalt.core.testing.VariedTable;
 import dev.basalt.model.CorruptionException;
 import dev.basalt.model.Filter;
 import dev.basalt.model.KeyRange;
@@ -35,38 +35,19 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class StripeDamageTest {
-    private static final int ROWS = 40;
-    private static final int STRIPE_ROWS = 32;
-    private static final RowFormat FORMAT = RowFormat.of(Schema.builder()
-            .column("city", ColumnType.TEXT)
-            .column("id", ColumnType.INT)
-            .column("runs", ColumnType.LONG)
-            .column("few", ColumnType.LONG)
-            .column("name", ColumnType.TEXT)
-            .column("body", ColumnType.TEXT)
-            .column("same", ColumnType.INT)
-            .key("city", "id")
-            .build());
+    private static final int STRIPE_ROWS = VariedTable.ROWS;
+    private static final int ROWS = STRIPE_ROWS + 2;
+    private static final RowFormat FORMAT = RowFormat.of(VariedTable.SCHEMA);
+
+    /** With expiry. */
+    private static final int CHUNKS = VariedTable.SCHEMA.columns().size() + 1;
 
     private final Entries entries = new Entries();
     private final byte[] intact;
 
     StripeDamageTest() {
         for (int id = 0; id < ROWS; id++) {
-            String city = id < 20 ? "Bergen-by-the-sea" : "Oslo-on-the-fjord";
-            String name = id % 5 == 0 ? null : "name " + id * id;
-            long expiresAt = id % 4 == 0 ? id : Mutation.NEVER;
-            TestFile.put(
-                    entries,
-                    FORMAT.current(),
-                    expiresAt,
-                    city,
-                    id,
-                    (id / 16L) << 60,
-                    id % 2 * Long.MAX_VALUE,
-                    name,
-                    "%02d".formatted(id).repeat(40),
-                    1);
+            TestFile.put(entries, FORMAT.current(), id % 4 == 0 ? id : Mutation.NEVER, VariedTable.row(id));
         }
         intact = TestFile.write(FORMAT, entries, STRIPE_ROWS);
     }
@@ -78,7 +59,7 @@ class StripeDamageTest {
         readings.add(stored -> walk(stored.file.cursor(KeyRange.prefix(new byte[] {'O'}), true)));
         readings.add(stored -> stored.file.columnUsage());
         readings.add(stored -> {
-            Lookup lookup = new Lookup(FORMAT.current().key("Oslo-on-the-fjord", 23));
+            Lookup lookup = new Lookup(FORMAT.current().key("Oslo-on-the-fjord", 43));
             return List.of(stored.file.find(lookup), TestFile.comparable(lookup.value()));
         });
         Filter some = Filter.less("few", 5)
@@ -124,7 +105,7 @@ class StripeDamageTest {
         try (TestFile stored = new TestFile(intact)) {
             assertEquals(
                     Stream.of(Encoding.values()).map(Encoding::label).collect(Collectors.toSet()),
-                    IntStream.range(0, 7)
+                    IntStream.range(0, CHUNKS)
                             .mapToObj(stored::encodings)
                             .flatMap(Set::stream)
                             .collect(Collectors.toSet()));
@@ -203,8 +184,8 @@ class StripeDamageTest {
     void aDamagedStripeCostsNoOtherAndKeysNeedNoValues() {
         for (int damaged = 0; damaged < 2; damaged++) {
             byte[] bytes = intact.clone();
-            bytes[(int) entry(damaged * 8).offset()]++;
-            bytes[(int) entry((1 - damaged) * 8 + 5).offset()]++;
+            bytes[(int) entry(damaged * CHUNKS).offset()]++;
+            bytes[(int) entry((1 - damaged) * CHUNKS + 5).offset()]++;
             try (TestFile stored = new TestFile(bytes)) {
                 byte[] boundary = stored.file.partBoundaries().getFirst();
                 KeyRange other = damaged == 0 ? KeyRange.from(boundary) : KeyRange.before(boundary);
@@ -216,7 +197,7 @@ class StripeDamageTest {
     }
 
     private int entriesOffset() {
-        return intact.length - 8 - 2 * 8 * ChunkEntry.BYTES;
+        return intact.length - 8 - 2 * CHUNKS * ChunkEntry.BYTES;
     }
 
     private ChunkEntry entry(int chunk) {
@@ -227,7 +208,7 @@ class StripeDamageTest {
     /** Makes every checksum right again. */
     private byte[] reseal(byte[] bytes) {
         ByteBuffer buffer = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
-        for (int chunk = 0; chunk < 16; chunk++) {
+        for (int chunk = 0; chunk < 2 * CHUNKS; chunk++) {
             ChunkEntry entry = entry(chunk);
             int checksum = new ByteWriter()
                     .raw(bytes, (int) entry.offset(), entry.length())

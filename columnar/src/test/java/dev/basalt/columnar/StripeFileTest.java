@@ -272,6 +272,6 @@ class StripeFileTest {
         TestFile.put(entries, format.current(), Mutation.NEVER, 13, "Osaka");
         byte[] bytes = TestFile.write(format, entries, Stripe.MAX_ROWS);
         // The last checksum covers the footer, which holds those of the chunks.
-        assertEquals("a900000096da5902", HexFormat.of().formatHex(bytes, 543, bytes.length));
+        assertEquals("a9000000c4f9c6f9", HexFormat.of().formatHex(bytes, 292, bytes.length));
     }
 }

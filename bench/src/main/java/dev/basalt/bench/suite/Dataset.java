@@ -1,15 +1,14 @@
 package dev.basalt.bench.suite;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.basalt.Basalt;
 import dev.basalt.Batch;
 import dev.basalt.RecordTable;
-import static java.util.Objects.requireNonNull;
-
 import dev.basalt.model.Column;
 import dev.basalt.model.ColumnType;
 import dev.basalt.model.Row;
 import dev.basalt.model.Schema;
-
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;

@@ -9,7 +9,17 @@ public enum Encoding {
     RUN_ENDS(2, "run ends"),
     DICTIONARY(3, "dictionary"),
     PLAIN(4, "plain"),
-    ZSTD_FRAMES(5, "zstd frames");
+    ZSTD_FRAMES(5, "zstd frames"),
+    BIT_STRING(6, "bit string"),
+    PATCHED(7, "patched"),
+    LINE(8, "line"),
+    COMMON_DIVISOR(9, "common divisor"),
+    ALP(10, "ALP"),
+    FSST(11, "FSST"),
+    FRONT_CODING(12, "front coding"),
+    SHARED_CODES(13, "shared codes"),
+    LOOKUP(14, "look-up"),
+    DIFFERENCE(15, "difference");
 
     private final int tag;
     private final String label;
@@ -35,6 +45,11 @@ public enum Encoding {
     /** The name that people see. */
     public String label() {
         return label;
+    }
+
+    /** Whether a chunk of this encoding may lean on one of another. Chains are short, and cannot close into a circle. */
+    public boolean mayLeanOn(Encoding other) {
+        return this == DIFFERENCE ? other != DIFFERENCE : this == LOOKUP && other == SHARED_CODES;
     }
 
     ByteWriter begin() {

@@ -20,7 +20,7 @@ final class Offsets {
 
     Offsets(Sections in, int rows) {
         lines = in.next((long) Vectors.count(rows) * Long.BYTES);
-        deviations = LongValues.read(in.sized(), rows);
+        deviations = in.sized().longs(rows);
     }
 
     static void write(int[] lengths, ByteWriter out) {
@@ -39,7 +39,7 @@ final class Offsets {
                 deviations[row] = deviation;
             }
         }
-        Sections.writeSized(LongEncodings.direct(deviations), out);
+        Sections.writeSized(Cascade.direct().encode(deviations), out);
     }
 
     /** The {@link Span} of a row's bytes, which is checked to lie within {@code totalBytes}. */
@@ -51,5 +51,15 @@ final class Offsets {
         int start = slot == 0 ? expected : expected + (int) deviations.get(row - 1);
         int end = expected + stride + (int) deviations.get(row);
         return Span.of(Objects.checkFromToIndex(start, end, totalBytes), end);
+    }
+
+    /** Puts where each of a vector's {@code size} strings ends in {@code ends}, unchecked. */
+    void decode(int vector, int size, long[] ends, long[] scratch) {
+        long line = lines.get(MappedFile.LONG, (long) vector * Long.BYTES);
+        int stride = (int) (line >> 32);
+        deviations.decode(vector, ends, scratch);
+        for (int slot = 0; slot < size; slot++) {
+            ends[slot] += (int) line + (slot + 1L) * stride;
+        }
     }
 }

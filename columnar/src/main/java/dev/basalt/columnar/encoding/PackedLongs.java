@@ -30,27 +30,39 @@ public final class PackedLongs implements LongValues {
         this.rows = rows;
     }
 
+    /** What is taken from a vector's values, and the bits that hold the rest. */
+    record Frame(long base, int width) {
+        static Frame holding(long[] values, int vector) {
+            Range range = Range.ofVector(values, vector);
+            return new Frame(range.min(), range.width());
+        }
+    }
+
     static byte[] encode(long[] values) {
-        ByteWriter out = Encoding.FRAME_OF_REFERENCE.begin();
-        ByteWriter words = new ByteWriter();
-        for (int vector = 0; vector < Vectors.count(values.length); vector++) {
-            int from = Vectors.firstRow(vector);
-            int to = Vectors.endRow(vector, values.length);
-            long min = Long.MAX_VALUE;
-            long max = Long.MIN_VALUE;
-            for (int row = from; row < to; row++) {
-                min = Math.min(min, values[row]);
-                max = Math.max(max, values[row]);
-            }
-            int width = Long.SIZE - Long.numberOfLeadingZeros(max - min);
-            out.fixedLong(min).fixedInt(((words.length() / Long.BYTES) << Byte.SIZE) | width);
-            if (width > 0) {
-                for (long word : pack(values, from, to - from, min, width)) {
-                    words.fixedLong(word);
-                }
+        Frame[] frames = new Frame[Vectors.count(values.length)];
+        Arrays.setAll(frames, vector -> Frame.holding(values, vector));
+        return write(values, frames, Encoding.FRAME_OF_REFERENCE.begin()).toArray();
+    }
+
+    /** Writes all but the tag. Each value fits its vector's frame. */
+    static ByteWriter write(long[] values, Frame[] frames, ByteWriter out) {
+        int wordCount = 0;
+        for (int vector = 0; vector < frames.length; vector++) {
+            out.fixedLong(frames[vector].base).fixedInt((wordCount << Byte.SIZE) | frames[vector].width);
+            wordCount += wordCount(Math.ceilDiv(Vectors.size(vector, values.length), LANES), frames[vector].width);
+        }
+        long at = out.extend(wordCount * Long.BYTES);
+        MemorySegment target = MemorySegment.ofArray(out.array());
+        for (int vector = 0; vector < frames.length; vector++) {
+            Frame frame = frames[vector];
+            if (frame.width > 0) {
+                long[] words = pack(
+                        values, Vectors.firstRow(vector), Vectors.size(vector, values.length), frame.base, frame.width);
+                MemorySegment.copy(words, 0, target, MappedFile.LONG, at, words.length);
+                at += (long) words.length * Long.BYTES;
             }
         }
-        return out.raw(words.array(), 0, words.length()).toArray();
+        return out;
     }
 
     private static long[] pack(long[] values, int from, int count, long base, int width) {
@@ -85,6 +97,17 @@ public final class PackedLongs implements LongValues {
         int width = place & 0xFF;
         long word = (long) (place >>> Byte.SIZE) + wordOf(row, Vectors.slot(row) / LANES * width);
         return width == 0 ? 0 : words.get(MappedFile.LONG, word * Long.BYTES);
+    }
+
+    /** The value of a row of this vector that has all its bits set. */
+    long highest(int vector) {
+        long frame = (long) FRAME_BYTES * vector;
+        return frames.get(MappedFile.LONG, frame) + Range.mask(frames.get(MappedFile.INT, frame + Long.BYTES) & 0xFF);
+    }
+
+    @Override
+    public PackedLongs packed() {
+        return this;
     }
 
     @Override

@@ -10,6 +10,7 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The strings as they are, except that the prefix which a vector's strings share is stored once.
@@ -23,6 +24,12 @@ import java.util.Objects;
 final class PlainStrings implements StringValues {
     private static final ValueLayout.OfLong BIG_LONG = MappedFile.LONG.withOrder(ByteOrder.BIG_ENDIAN);
 
+    /** Past this many bytes of a vector for each row that is wanted, fetching the rows one by one is quicker. */
+    private static final int MAX_BULK_BYTES_PER_ROW = 256;
+
+    /** Likewise for this few rows. */
+    private static final int FEW_ROWS = 32;
+
     private final MemorySegment prefixStarts;
     private final Offsets offsets;
     private final MemorySegment bytes;
@@ -30,9 +37,11 @@ final class PlainStrings implements StringValues {
     private final int suffixBytes;
 
     private final PageCheck pages;
+    private final int rows;
 
     PlainStrings(Sections in, int rows, PageCheck pages) {
         this.pages = pages;
+        this.rows = rows;
         prefixStarts = in.next((Vectors.count(rows) + 1L) * Integer.BYTES);
         offsets = new Offsets(in, rows);
         bytes = in.rest();
@@ -77,15 +86,8 @@ final class PlainStrings implements StringValues {
     }
 
     @Override
-    public void evict() {}
-
-    @Override
     public int bulkBytes() {
         return suffixBytes + Long.BYTES;
-    }
-
-    int storedBytes() {
-        return prefixBytes + suffixBytes;
     }
 
     /** Compares {@code length} stored bytes with as many of {@code other}. */
@@ -101,11 +103,21 @@ final class PlainStrings implements StringValues {
         return 0;
     }
 
+    /** For reading many rows of a vector at once. */
+    private static final class Buffers {
+        final long[] ends = new long[Vectors.ROWS];
+        final long[] scratch = new long[LongValues.SCRATCH_LONGS];
+
+        /** The vector's prefix, then its suffixes. */
+        final ByteWriter bytes = new ByteWriter();
+    }
+
     private final class Reader extends StringReader {
         private int vector = -1;
         private int prefixStart;
         private int prefixLength;
         private int suffixStart;
+        private @Nullable Buffers buffers;
 
         @Override
         public int seek(int row) {
@@ -143,6 +155,45 @@ final class PlainStrings implements StringValues {
             enter(Vectors.of(row));
             int order = comparePrefix(other, offset, length);
             return order != 0 ? order : compareSuffix(row, other, offset + prefixLength, length - prefixLength);
+        }
+
+        @Override
+        public void appendSelected(int wanted, long[] selection, ByteStrings out) {
+            int count = Arrays.stream(selection).mapToInt(Long::bitCount).sum();
+            int start = Span.start(offsets.span(Vectors.firstRow(wanted), suffixBytes));
+            int length = Span.end(offsets.span(Vectors.endRow(wanted, rows) - 1, suffixBytes)) - start;
+            if (count <= FEW_ROWS || length > count * MAX_BULK_BYTES_PER_ROW) {
+                super.appendSelected(wanted, selection, out);
+                return;
+            }
+            Buffers loaded = load(wanted, start, length);
+            byte[] source = loaded.bytes.array();
+            for (int word = 0; word < selection.length; word++) {
+                for (long bits = selection[word]; bits != 0; bits &= bits - 1) {
+                    int slot = word * Long.SIZE + Long.numberOfTrailingZeros(bits);
+                    int from = slot == 0 ? 0 : (int) loaded.ends[slot - 1] - start;
+                    int to = (int) loaded.ends[slot] - start;
+                    int own = to - Objects.checkFromToIndex(from, to, length);
+                    int at = out.offset(extend(out, prefixLength + own));
+                    if (prefixLength > 0) {
+                        System.arraycopy(source, 0, out.array(), at, prefixLength);
+                    }
+                    System.arraycopy(source, prefixLength + from, out.array(), at + prefixLength, own);
+                }
+            }
+        }
+
+        /** Brings a vector's offsets and bytes to the heap. Its suffixes take {@code length} bytes from {@code start}. */
+        private Buffers load(int wanted, int start, int length) {
+            Buffers loaded = buffers == null ? new Buffers() : buffers;
+            buffers = loaded;
+            enter(wanted);
+            offsets.decode(wanted, Vectors.size(wanted, rows), loaded.ends, loaded.scratch);
+            suffixStart = prefixBytes + start;
+            loaded.bytes.clear();
+            loaded.bytes.extend(prefixLength + length);
+            copy(0, loaded.bytes.array(), 0, prefixLength + length);
+            return loaded;
         }
 
         /** Zero if the other string begins with the prefix. */

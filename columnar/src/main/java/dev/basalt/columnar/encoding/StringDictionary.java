@@ -1,31 +1,29 @@
 package dev.basalt.columnar.encoding;
 
 import dev.basalt.core.Cache;
-import dev.basalt.core.Keys;
 import dev.basalt.core.io.ByteWriter;
 import dev.basalt.core.row.Cells;
 import dev.basalt.scan.ByteStrings;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Strings that repeat. Scans share one copy of the entries in the cache; gets read them in place, or use that copy. A single string
  * is stored as a constant, with neither size nor codes.
  *
  * <pre>
- * tag:1  size:4  length:4  the entries, ascending, as {@link PlainStrings} with no tag  the codes, as longs
+ * tag:1  size:4  entryBytes:4  length:4  the entries, ascending, as strings  the codes, as longs
  * </pre>
  */
 public final class StringDictionary implements StringValues, Dictionary {
-    private static final int MIN_MEAN_USES = 2;
+
     /** Gets alone bring no larger dictionary into the cache. */
     private static final int MAX_BYTES_LOADED_BY_GETS = 128 << 10;
     /** So many reads in place repay a load, even if the cache keeps evicting it. */
     private static final int READS_BEFORE_LOAD = 8192;
 
-    private final PlainStrings entries;
+    private final StringValues entries;
+    private final int entryBytes;
     private final int size;
     private final LongValues codes;
     private final int rows;
@@ -33,39 +31,37 @@ public final class StringDictionary implements StringValues, Dictionary {
     /** A hint that threads race on: a lost update only delays a load. */
     private int readsInPlace;
 
-    StringDictionary(PlainStrings entries, int size, LongValues codes, int rows, Cache cache) {
+    private StringDictionary(StringValues entries, int entryBytes, int size, LongValues codes, int rows, Sections in) {
         this.entries = entries;
+        this.entryBytes = entryBytes;
         this.size = size;
         this.codes = codes;
         this.rows = rows;
-        this.cached = cache.slots(1);
+        this.cached = in.context().slots(1);
     }
 
-    static StringDictionary read(Sections in, int rows, Cache cache) {
+    static StringDictionary read(Sections in, int rows) {
         int size = in.number(1, rows);
-        PlainStrings entries = new PlainStrings(new Sections(in.sized()), size, PageCheck.NONE);
-        return new StringDictionary(entries, size, LongEncodings.read(in.rest(), rows, 1), rows, cache);
+        int entryBytes = in.number(0, MAX_BYTES);
+        StringValues entries = in.sized().strings(size, PageCheck.NONE);
+        return new StringDictionary(entries, entryBytes, size, in.last().longs(rows), rows, in);
     }
 
-    /** Null if too many values are distinct. */
-    static byte @Nullable [] encode(ByteStrings values, BitSet nulls) {
-        int limit = Math.max(1, (values.count() - nulls.cardinality()) / MIN_MEAN_USES);
-        DistinctRows distinct = DistinctRows.find(new Source(values), values.count(), nulls, limit);
-        if (distinct == null) {
-            return null;
-        }
-        ByteStrings entries = new ByteStrings();
-        for (int row : distinct.examples()) {
-            entries.add(values.array(), values.offset(row), values.length(row));
-        }
-        if (entries.count() == 1) {
-            return PlainStrings.write(entries, new BitSet(), Encoding.CONSTANT.begin())
-                    .toArray();
-        }
-        ByteWriter out = Encoding.DICTIONARY.begin().fixedInt(entries.count());
-        Sections.writeSized(
-                PlainStrings.write(entries, new BitSet(), new ByteWriter()).toArray(), out);
-        return out.raw(distinct.encodeCodes()).toArray();
+    static StringDictionary readConstant(Sections in, int rows) {
+        PlainStrings entry = new PlainStrings(in, 1, PageCheck.NONE);
+        return new StringDictionary(entry, entry.bulkBytes(), 1, new ConstantLongs(0, rows), rows, in);
+    }
+
+    static byte[] encodeConstant(ByteStrings onlyEntry) {
+        return PlainStrings.write(onlyEntry, new BitSet(), Encoding.CONSTANT.begin())
+                .toArray();
+    }
+
+    /** All that comes before the codes of so many rows. */
+    static byte[] encodeEntries(ByteStrings entries, int rows, StringEncodings encodings) {
+        ByteWriter out =
+                Encoding.DICTIONARY.begin().fixedInt(entries.count()).fixedInt(entries.offset(entries.count()));
+        return Sections.writeSized(encodings.encodeEntries(entries, rows), out).toArray();
     }
 
     @Override
@@ -75,6 +71,11 @@ public final class StringDictionary implements StringValues, Dictionary {
 
     @Override
     public LongValues codes() {
+        return new CheckedCodes(codes, size);
+    }
+
+    /** The codes as they are stored, for a reader that checks them itself. */
+    public LongValues uncheckedCodes() {
         return codes;
     }
 
@@ -102,7 +103,7 @@ public final class StringDictionary implements StringValues, Dictionary {
     public boolean lend(int row, Cells cells, int cell) {
         ByteStrings strings = cached.get(0);
         if (strings == null) {
-            if (entries.storedBytes() > MAX_BYTES_LOADED_BY_GETS || ++readsInPlace < READS_BEFORE_LOAD) {
+            if (entryBytes > MAX_BYTES_LOADED_BY_GETS || ++readsInPlace < READS_BEFORE_LOAD) {
                 return false;
             }
             readsInPlace = 0;
@@ -115,7 +116,7 @@ public final class StringDictionary implements StringValues, Dictionary {
 
     private void checkCodes() {
         long[] decoded = new long[Vectors.ROWS];
-        long[] scratch = new long[Vectors.ROWS];
+        long[] scratch = new long[LongValues.SCRATCH_LONGS];
         for (int vector = 0; vector < Vectors.count(rows); vector++) {
             codes.decode(vector, decoded, scratch);
             for (int i = 0, count = Vectors.size(vector, rows); i < count; i++) {
@@ -132,11 +133,6 @@ public final class StringDictionary implements StringValues, Dictionary {
     @Override
     public StringReader reader() {
         return new Reader();
-    }
-
-    @Override
-    public void evict() {
-        cached.clear();
     }
 
     private final class Reader extends StringReader {
@@ -166,30 +162,6 @@ public final class StringDictionary implements StringValues, Dictionary {
             long code = entry.find(value, offset, length, Span.of(0, size), true);
             long found = codes.find(Span.start(code), within, distinct);
             return Span.isEmpty(code) ? Span.of(Span.start(found), Span.start(found)) : found;
-        }
-    }
-
-    private record Source(ByteStrings values) implements DistinctRows.Source {
-        @Override
-        public int applyAsInt(int row, int otherRow) {
-            byte[] array = values.array();
-            return Arrays.compareUnsigned(
-                    array,
-                    values.offset(row),
-                    values.offset(row + 1),
-                    array,
-                    values.offset(otherRow),
-                    values.offset(otherRow + 1));
-        }
-
-        @Override
-        public long hash(int row, long seed) {
-            int end = values.offset(row + 1);
-            long hash = DistinctRows.mix(seed + values.length(row));
-            for (int at = values.offset(row); at < end; at += Long.BYTES) {
-                hash = DistinctRows.mix(hash ^ Keys.head(values.array(), at, end));
-            }
-            return hash;
         }
     }
 }

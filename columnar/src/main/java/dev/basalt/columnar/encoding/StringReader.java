@@ -44,11 +44,15 @@ public abstract class StringReader {
     /** Adds a row's string to others of the same sequence, and returns its index. */
     public final int append(int row, ByteStrings out) {
         int length = seek(row);
-        int at = out.offset(out.count());
-        Sections.require(length <= StringValues.MAX_BYTES - at, "strings that fit in a chunk");
-        int index = out.extend(length);
-        copy(0, out.array(), at, length);
+        int index = extend(out, length);
+        copy(0, out.array(), out.offset(index), length);
         return index;
+    }
+
+    /** Makes room for one more string of a sequence, and returns its index. */
+    static int extend(ByteStrings out, int length) {
+        Sections.require(length <= StringValues.MAX_BYTES - out.offset(out.count()), "strings that fit in a chunk");
+        return out.extend(length);
     }
 
     /** Adds the strings of a vector's selected rows to {@code out}, in order. Slot {@code s} is bit {@code s % 64} of word {@code s / 64}. */

@@ -54,7 +54,7 @@ final class ZstdStrings implements StringValues {
     /** Null for light frames. */
     private final Cache.@Nullable Slots<byte[]> cached;
 
-    ZstdStrings(Sections in, int rows, Cache cache, PageCheck pages) {
+    ZstdStrings(Sections in, int rows, PageCheck pages) {
         this.pages = pages;
         shift = in.number(MIN_SHIFT, MAX_SHIFT);
         boolean dense = in.number(0, 1) == 1;
@@ -63,7 +63,7 @@ final class ZstdStrings implements StringValues {
         int frameCount = (totalBytes >> shift) + 1;
         starts = in.next((frameCount + 1L) * Long.BYTES);
         frames = in.rest();
-        cached = dense ? cache.slots(frameCount) : null;
+        cached = dense ? in.context().slots(frameCount) : null;
     }
 
     static byte[] encode(ByteStrings values, Effort effort) {
@@ -128,13 +128,6 @@ final class ZstdStrings implements StringValues {
     @Override
     public int bulkBytes() {
         return (int) frames.byteSize();
-    }
-
-    @Override
-    public void evict() {
-        if (cached != null) {
-            cached.clear();
-        }
     }
 
     private int rawStart(int frame) {

@@ -1,0 +1,75 @@
+package dev.basalt.columnar.encoding;
+
+import dev.basalt.core.Keys;
+import dev.basalt.scan.ByteStrings;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The distinct strings of some rows.
+ *
+ * @param entries the strings, ascending
+ * @param places each row's place among them; its values are the places themselves
+ */
+record DistinctStrings(ByteStrings entries, Distinct places) {
+    private static final int MIN_MEAN_USES = 2;
+
+    /** Null if too many are distinct. At least one row is not null, and a null row gets a neighbour's place. */
+    static @Nullable DistinctStrings of(ByteStrings values, BitSet nulls) {
+        int limit = Math.max(1, (values.count() - nulls.cardinality()) / MIN_MEAN_USES);
+        Distinct hashed = Distinct.unsorted(Cascade.fillGaps(hashes(values), nulls), limit);
+        if (hashed == null) {
+            return null;
+        }
+        char[] codes = hashed.codes();
+        int[] examples = new int[hashed.size()];
+        Arrays.fill(examples, -1);
+        for (int row = nulls.nextClearBit(0); row < codes.length; row = nulls.nextClearBit(row + 1)) {
+            if (examples[codes[row]] < 0) {
+                examples[codes[row]] = row;
+            } else if (compare(values, examples[codes[row]], row) != 0) {
+                // Two strings share all 64 bits of a seeded hash. That is so rare that they can go without a
+                // dictionary.
+                return null;
+            }
+        }
+        Integer[] sorted = Arrays.stream(examples).boxed().toArray(Integer[]::new);
+        Arrays.sort(sorted, (row, other) -> compare(values, row, other));
+        ByteStrings entries = new ByteStrings();
+        int[] ranks = new int[sorted.length];
+        for (int row : sorted) {
+            ranks[codes[row]] = entries.add(values.array(), values.offset(row), values.length(row));
+        }
+        return new DistinctStrings(
+                entries, hashed.renumbered(LongStream.range(0, ranks.length).toArray(), ranks));
+    }
+
+    private static long[] hashes(ByteStrings values) {
+        long seed = ThreadLocalRandom.current().nextLong();
+        byte[] array = values.array();
+        long[] hashes = new long[values.count()];
+        for (int row = 0; row < hashes.length; row++) {
+            int end = values.offset(row + 1);
+            long hash = Distinct.mix(seed + values.length(row));
+            for (int at = values.offset(row); at < end; at += Long.BYTES) {
+                hash = Distinct.mix(hash ^ Keys.head(array, at, end));
+            }
+            hashes[row] = hash;
+        }
+        return hashes;
+    }
+
+    private static int compare(ByteStrings values, int row, int other) {
+        byte[] array = values.array();
+        return Arrays.compareUnsigned(
+                array,
+                values.offset(row),
+                values.offset(row + 1),
+                array,
+                values.offset(other),
+                values.offset(other + 1));
+    }
+}

@@ -1,0 +1,35 @@
+package dev.basalt.columnar.encoding;
+
+import dev.basalt.columnar.kernel.Kernels;
+
+/** The least and greatest of some longs. */
+record Range(long min, long max) {
+    private static final Kernels KERNELS = Kernels.best();
+
+    static Range of(long[] values, int from, int to) {
+        return new Range(KERNELS.min(values, from, to), KERNELS.max(values, from, to));
+    }
+
+    static Range of(long[] values) {
+        return of(values, 0, values.length);
+    }
+
+    static Range ofVector(long[] values, int vector) {
+        return of(values, Vectors.firstRow(vector), Vectors.endRow(vector, values.length));
+    }
+
+    /** The bits that an unsigned number needs. */
+    static int bits(long unsigned) {
+        return Long.SIZE - Long.numberOfLeadingZeros(unsigned);
+    }
+
+    /** A word with its lowest 0 to 64 bits set. */
+    static long mask(int width) {
+        return width == 0 ? 0 : -1L >>> -width;
+    }
+
+    /** The bits that each value needs once the least is taken from it. */
+    int width() {
+        return bits(max - min);
+    }
+}
