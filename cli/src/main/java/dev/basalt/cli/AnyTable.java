@@ -9,6 +9,7 @@ import dev.basalt.RecordTable;
 import dev.basalt.Table;
 import dev.basalt.cli.text.Escapes;
 import dev.basalt.cli.text.ValueText;
+import dev.basalt.core.row.RowCodec;
 import dev.basalt.model.Column;
 import dev.basalt.model.KeyRange;
 import dev.basalt.model.Row;
@@ -139,7 +140,7 @@ sealed interface AnyTable {
 
         @Override
         public Schema schema() {
-            return table.schema();
+            return RowCodec.RAW.schema();
         }
 
         @Override
