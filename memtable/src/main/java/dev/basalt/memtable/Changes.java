@@ -81,6 +81,11 @@ public final class Changes {
 
         @Override
         public boolean next() {
+            fetchAhead();
+            return moveTo(position + 1);
+        }
+
+        private void fetchAhead() {
             if (position + 1 >= fetchedUntil) {
                 fetchedUntil = Math.min(end, position + 1 + FETCHED_AHEAD);
                 long sum = 0;
@@ -89,12 +94,12 @@ public final class Changes {
                 }
                 touched = sum;
             }
-            return moveTo(position + 1);
         }
 
         /** Takes ever longer strides, since the boundary is usually near. */
         @Override
         public boolean skipTo(byte[] boundary) {
+            fetchAhead();
             int low = position + 1;
             int high = low;
             for (int stride = 1; high < end && versions.compare(sorted[high], boundary, 0) < 0; stride *= 2) {

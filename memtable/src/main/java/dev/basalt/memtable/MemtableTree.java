@@ -1,6 +1,5 @@
 package dev.basalt.memtable;
 
-import com.google.common.primitives.Longs;
 import dev.basalt.core.EntryCursor;
 import dev.basalt.core.EntrySource;
 import dev.basalt.core.Keys;
@@ -132,7 +131,7 @@ public final class MemtableTree {
                 newest.putIfAbsent(key, version);
             }
         }
-        return Longs.toArray(newest.values());
+        return newest.values().stream().mapToLong(Long::longValue).toArray();
     }
 
     private long[] sift(long after, long through, KeyRange range) {
