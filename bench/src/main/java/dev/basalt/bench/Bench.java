@@ -13,7 +13,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumMap;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -36,13 +35,13 @@ final class Bench implements Callable<Integer> {
     private final Results results;
     private final Instant started = Instant.now();
 
-    @Parameters(paramLabel = "SUITE", description = "Any of ${COMPLETION-CANDIDATES}. Default: all but large.")
+    @Parameters(paramLabel = "SUITE", description = "Any of ${COMPLETION-CANDIDATES}. Default: all but the large ones.")
     List<Suite> suites = new ArrayList<>();
 
     @Option(
             names = "--entries",
             paramLabel = "N",
-            description = "The scale. Default: 5 million, and 50 million for large.")
+            description = "The scale. Default: 5 million, 3 million for SQL, and ten times that if large.")
     @Nullable
     Integer entries;
 
@@ -91,7 +90,12 @@ final class Bench implements Callable<Integer> {
             throw new IllegalArgumentException(
                     "--runs and --seconds must be positive, and --entries at least " + TrialMain.MIN_ENTRIES);
         }
-        Set<Suite> chosen = suites.isEmpty() ? EnumSet.complementOf(EnumSet.of(Suite.LARGE)) : new TreeSet<>(suites);
+        Set<Suite> chosen = new TreeSet<>(
+                suites.isEmpty()
+                        ? Stream.of(Suite.values())
+                                .filter(suite -> !suite.isLarge())
+                                .toList()
+                        : suites);
         Launcher launcher = new Launcher(project.resolve("bench/target/scratch"), jvmOptions, (long) (seconds * 1e9));
         List<String> measured = new ArrayList<>();
         for (Suite suite : chosen) {

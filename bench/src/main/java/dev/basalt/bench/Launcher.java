@@ -15,7 +15,6 @@ import java.util.stream.Stream;
 record Launcher(Path scratchRoot, List<String> jvmOptions, long phaseNanos) {
     /** The same for every side. The opened packages and the property are for lmdbjava's quickest path. */
     private static final List<String> JVM_FLAGS = List.of(
-            "--add-modules=jdk.incubator.vector",
             "--enable-native-access=ALL-UNNAMED",
             "--sun-misc-unsafe-memory-access=allow",
             "--add-opens=java.base/java.nio=ALL-UNNAMED",

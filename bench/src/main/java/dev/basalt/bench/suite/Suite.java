@@ -1,5 +1,9 @@
 package dev.basalt.bench.suite;
 
+import static dev.basalt.bench.suite.Family.KEYS;
+import static dev.basalt.bench.suite.Family.QUERIES;
+import static dev.basalt.bench.suite.Family.ROWS;
+
 import dev.basalt.bench.result.Target;
 import dev.basalt.bench.result.Unit;
 import dev.basalt.bench.side.Side;
@@ -9,28 +13,37 @@ import java.util.List;
 import java.util.Locale;
 
 /** A group of measurements that share one JVM and one load. */
+@SuppressWarnings("ImmutableEnumChecker") // A family's lists are immutable, and a workload has no state.
 public enum Suite {
-    HOT,
-    OVERWRITE,
-    SEQUENTIAL,
-    SYNCED,
-    LATENCY,
-    COLD,
-    COLD_TEXT,
-    ROWS_5,
-    ROWS_19,
-    ROWS_100,
-    YCSB,
-    PREFIXES,
-    VALUES_16B,
-    VALUES_4K,
-    VALUES_1M,
-    RECORDS,
-    QUEUE,
-    TABLES,
-    TINY,
-    ANALYTICS,
-    LARGE;
+    HOT(KEYS.beside(Side.ROCKSDB, Side.LMDB), trial -> ReadSuites.hot(trial, 1)),
+    OVERWRITE(KEYS, WriteSuites::overwrite),
+    SEQUENTIAL(KEYS, WriteSuites::sequential),
+    SYNCED(KEYS, WriteSuites::synced),
+    LATENCY(KEYS, WriteSuites::latency),
+    COLD(KEYS, ReadSuites::cold),
+    COLD_TEXT(ROWS, trial -> RowSuite.asText(trial, Dataset.flights(trial.entries()))),
+    ROWS_5(ROWS, trial -> RowSuite.run(trial, Dataset.trips(trial.entries()), Target.NONE)),
+    ROWS_19(ROWS, trial -> RowSuite.run(trial, Dataset.flights(trial.entries()), Target.of(2))),
+    ROWS_100(ROWS, trial -> RowSuite.run(trial, Dataset.flights(trial.entries()).widenedTo(100), Target.NONE)),
+    YCSB(KEYS, YcsbSuite::run),
+    PREFIXES(KEYS, WideSuites::prefixes),
+    VALUES_16B(KEYS, trial -> WideSuites.values(trial, 16)),
+    VALUES_4K(KEYS, trial -> WideSuites.values(trial, 4 << 10)),
+    VALUES_1M(KEYS, trial -> WideSuites.values(trial, 1 << 20)),
+    RECORDS(KEYS, RecordSuite::run),
+    QUEUE(KEYS, WideSuites::queue),
+    TABLES(KEYS, WideSuites::tables),
+    TINY(KEYS, WideSuites::tiny),
+    LARGE(KEYS.beside(Side.ROCKSDB, Side.LMDB).tenTimes().inJvm("-Xmx1g"), trial -> ReadSuites.hot(trial, 2.0 / 3)),
+    SQL(QUERIES, SqlSuite::scans),
+    SQL_PLAIN(QUERIES.withoutVectorApi(), SqlSuite::plainScans),
+    SQL_SHAPES(QUERIES, SqlSuite::shapes),
+    SQL_LARGE(QUERIES.tenTimes(), SqlSuite::scans),
+    SQL_LARGE_PLAIN(QUERIES.tenTimes().withoutVectorApi(), SqlSuite::plainScans),
+    AGGREGATE(ROWS, AggregateSuite::run),
+    BESIDE_SCAN(ROWS.alone(), BesideScanSuite::run),
+    BUSY_APPENDS(ROWS.alone(), BusySuite::appends),
+    BUSY_UUIDS(ROWS.alone(), BusySuite::randomInserts);
 
     /** The figure of {@link #HOT} that paces {@link #LATENCY}. */
     public static final String PACING_FIGURE = ReadSuites.RANDOM_PUT;
@@ -38,56 +51,42 @@ public enum Suite {
     public static final String DATA_VARIABLE = Dataset.FOLDER_VARIABLE;
     public static final double MEBIBYTE = 1 << 20;
 
+    private interface Workloads {
+        void run(Trial trial) throws Exception;
+    }
+
+    private final Family family;
+    private final Workloads workloads;
+
+    Suite(Family family, Workloads workloads) {
+        this.family = family;
+        this.workloads = workloads;
+    }
+
     public List<Side> sides() {
-        return switch (this) {
-            case HOT, LARGE -> List.of(Side.BASALT, Side.ROCKSDB, Side.LMDB);
-            case ANALYTICS -> List.of(Side.BASALT, Side.DUCKDB);
-            default -> List.of(Side.BASALT, Side.ROCKSDB);
-        };
+        return family.sides();
     }
 
     public boolean needsRealData() {
-        return this == COLD_TEXT || this == ROWS_5 || this == ROWS_19 || this == ROWS_100 || this == ANALYTICS;
+        return family.needsRealData();
+    }
+
+    /** Too long to run unless it is asked for. */
+    public boolean isLarge() {
+        return family.isLarge();
     }
 
     public int defaultEntries() {
-        return this == LARGE ? 50_000_000 : 5_000_000;
+        return family.entries();
     }
 
     public List<String> jvmOptions() {
-        return switch (this) {
-            case LARGE -> List.of("-Xmx1g");
-            case ANALYTICS -> List.of("-Xmx2g", "-XX:ActiveProcessorCount=2");
-            default -> List.of("-Xmx2g");
-        };
+        return family.jvmOptions();
     }
 
     /** Runs the workloads, then measures the files that the closed store has left. */
     public void run(Trial trial) throws Exception {
-        switch (this) {
-            case HOT -> ReadSuites.hot(trial, 1);
-            case OVERWRITE -> WriteSuites.overwrite(trial);
-            case SEQUENTIAL -> WriteSuites.sequential(trial);
-            case SYNCED -> WriteSuites.synced(trial);
-            case LATENCY -> WriteSuites.latency(trial);
-            case COLD -> ReadSuites.cold(trial);
-            case COLD_TEXT -> RowSuite.asText(trial, Dataset.flights(trial.entries()));
-            case ROWS_5 -> RowSuite.run(trial, Dataset.trips(trial.entries()), Target.NONE);
-            case ROWS_19 -> RowSuite.run(trial, Dataset.flights(trial.entries()), Target.of(2));
-            case ROWS_100 ->
-                RowSuite.run(trial, Dataset.flights(trial.entries()).widenedTo(100), Target.NONE);
-            case YCSB -> YcsbSuite.run(trial);
-            case PREFIXES -> WideSuites.prefixes(trial);
-            case VALUES_16B -> WideSuites.values(trial, 16);
-            case VALUES_4K -> WideSuites.values(trial, 4 << 10);
-            case VALUES_1M -> WideSuites.values(trial, 1 << 20);
-            case RECORDS -> RecordSuite.run(trial);
-            case QUEUE -> WideSuites.queue(trial);
-            case TABLES -> WideSuites.tables(trial);
-            case TINY -> WideSuites.tiny(trial);
-            case ANALYTICS -> AnalyticsSuite.run(trial);
-            case LARGE -> ReadSuites.hot(trial, 2.0 / 3);
-        }
+        workloads.run(trial);
         long bytes = 0;
         for (Path file : Linux.files(trial.directory())) {
             bytes += Files.size(file);
