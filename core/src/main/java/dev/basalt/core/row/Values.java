@@ -46,7 +46,8 @@ public final class Values {
         return stored == -1 ? 0 : stored;
     }
 
-    private static long turn(long bits) {
+    /** From a double's bits to its stored form, or back. */
+    public static long turn(long bits) {
         return bits ^ ((bits >> 63) >>> 1);
     }
 

@@ -14,6 +14,7 @@ import java.math.MathContext;
 import java.math.RoundingMode;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.util.Arrays;
 import java.util.List;
 
 /** Conversions between types. */
@@ -172,21 +173,24 @@ public final class Casts {
         }
         int scale = from.scale();
         double unit = (double) Decimals.powerOfTen(scale);
-        return Unary.of(to, operand, (in, _, out, size) -> {
-            if (scale == 0) {
-                for (int row = 0; row < size; row++) {
-                    out[row] = DoubleMath.raw((double) in[row]);
+        return new Unary(to, operand, () -> {
+            Doubles doubles = new Doubles();
+            return (in, _, out, size) -> {
+                double[] values = doubles.values();
+                if (scale == 0 || LongMath.magnitudes(in, size) >>> EXACT_DOUBLE_BITS == 0) {
+                    divide(in, unit, values, size);
+                } else {
+                    Arrays.setAll(values, row -> BigDecimal.valueOf(in[row], scale).doubleValue());
                 }
-            } else if (LongMath.magnitudes(in, size) >>> EXACT_DOUBLE_BITS == 0) {
-                for (int row = 0; row < size; row++) {
-                    out[row] = DoubleMath.raw(in[row] / unit);
-                }
-            } else {
-                for (int row = 0; row < size; row++) {
-                    out[row] = DoubleMath.raw(BigDecimal.valueOf(in[row], scale).doubleValue());
-                }
-            }
+                doubles.write(out, size);
+            };
         });
+    }
+
+    private static void divide(long[] in, double unit, double[] out, int size) {
+        for (int row = 0; row < size; row++) {
+            out[row] = in[row] / unit;
+        }
     }
 
     /** The rounding applies to exact operands. A floating one goes to the nearest integer, or the even one of two. */

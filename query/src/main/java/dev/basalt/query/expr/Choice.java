@@ -18,10 +18,18 @@ public final class Choice {
             if (condition instanceof Constant constant) {
                 rest = constant.value() instanceof Boolean taken && taken ? alike.get(i) : rest;
             } else {
-                rest = new If(condition, alike.get(i), rest);
+                rest = isOneOrZero(alike.get(i), rest) ? new Flag(rest.type(), condition) : new If(condition, alike.get(i), rest);
             }
         }
         return rest;
+    }
+
+    private static boolean isOneOrZero(Expr then, Expr otherwise) {
+        return Types.isInteger(then.type())
+                && then instanceof Constant(ColumnType _, Number one)
+                && otherwise instanceof Constant(ColumnType _, Number zero)
+                && one.longValue() == 1
+                && zero.longValue() == 0;
     }
 
     public static Expr coalesce(List<Expr> operands) {
@@ -41,6 +49,21 @@ public final class Choice {
                 .reduce((best, next) -> Let.of(
                         best, next, (a, b) -> when(List.of(Logic.or(List.of(Logic.isNull(a), beats.of(b, a)))), List.of(b, a))))
                 .orElseThrow();
+    }
+
+    /** One where a condition is true, and zero elsewhere. */
+    record Flag(ColumnType type, Expr condition) implements Expr {
+        @Override
+        public Evaluator evaluator() {
+            Evaluator test = condition.evaluator();
+            ColumnVector out = new ColumnVector(type);
+            return batch -> {
+                ColumnVector tested = test.evaluate(batch);
+                System.arraycopy(tested.longs(), 0, out.longs(), 0, batch.size());
+                tested.fillNulls(out.longs(), 0);
+                return out;
+            };
+        }
     }
 
     private record If(Expr condition, Expr then, Expr otherwise) implements Expr {

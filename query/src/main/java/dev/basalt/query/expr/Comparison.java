@@ -2,6 +2,7 @@ package dev.basalt.query.expr;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.basalt.core.row.Values;
 import dev.basalt.model.ColumnType;
 import dev.basalt.model.ColumnType.Kind;
 import dev.basalt.model.Filter;
@@ -100,11 +101,11 @@ public enum Comparison {
         return Membership.of(order, this, 0);
     }
 
-    /** Turns -0.0, which is stored as -1, into 0.0. */
+    
     private static Expr oneZero(Expr floating) {
         return Unary.of(floating.type(), floating, (in, _, out, size) -> {
             for (int row = 0; row < size; row++) {
-                out[row] = in[row] + ((in[row] & ~(in[row] + 1)) >>> 63);
+                out[row] = Values.withOneZero(in[row]);
             }
         });
     }
@@ -114,9 +115,9 @@ public enum Comparison {
         return switch (this) {
             case GREATER, AT_MOST -> mirrored().onLongs(right, left);
             case EQUAL, NOT_EQUAL ->
-                new Binary(ColumnType.BOOLEAN, left, right, (a, b, _, out, size) -> differ(a, b, flip, out, size));
+                Binary.of(ColumnType.BOOLEAN, left, right, (a, b, _, out, size) -> differ(a, b, flip, out, size));
             case LESS, AT_LEAST ->
-                new Binary(ColumnType.BOOLEAN, left, right, (a, b, _, out, size) -> less(a, b, flip, out, size));
+                Binary.of(ColumnType.BOOLEAN, left, right, (a, b, _, out, size) -> less(a, b, flip, out, size));
         };
     }
 

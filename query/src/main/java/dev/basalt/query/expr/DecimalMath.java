@@ -113,13 +113,15 @@ final class DecimalMath {
     }
 
     private static Expr divide(Expr left, Expr right) {
-        if (!left.type().isStoredAsLong() || !Types.isInteger(right.type())) {
+        if (!left.type().isStoredAsLong() || !right.type().isStoredAsLong()) {
             return slow(ColumnType.DECIMAL, Arithmetic.DIVIDE, left, right);
         }
         int scale = left.type().scale();
+        long unit = Decimals.powerOfTen(right.type().scale());
+        long limit = Long.MAX_VALUE / unit;
         RowFunction.Body body = call -> {
-            if (call.number(1) > 0) {
-                call.giveQuotient(call.number(0), scale, call.number(1));
+            if (call.number(1) > 0 && call.number(0) >= -limit && call.number(0) <= limit) {
+                call.giveQuotient(call.number(0) * unit, scale, call.number(1));
             } else {
                 call.giveValue(exact(Arithmetic.DIVIDE, call.decimal(0), call.decimal(1)));
             }

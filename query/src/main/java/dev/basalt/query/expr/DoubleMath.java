@@ -4,92 +4,97 @@ import dev.basalt.core.row.Values;
 import dev.basalt.model.ColumnType;
 import dev.basalt.model.ColumnType.Kind;
 import dev.basalt.model.DataException;
+import java.math.RoundingMode;
+import java.util.function.ObjIntConsumer;
 
 /** Arithmetic on floats and doubles. As in PostgreSQL, finite operands never give an infinity. */
 final class DoubleMath {
-    private static final long EXPONENT = 0x7FF0_0000_0000_0000L;
-    private static final long EXPONENT_ONE = 0x0010_0000_0000_0000L;
-
     private DoubleMath() {}
-
-    /** {@link Values#sortable} without its test for NaN, which would keep a loop from being vectorised. */
-    static long raw(double value) {
-        long bits = Double.doubleToRawLongBits(value);
-        return bits ^ ((bits >> 63) >>> 1);
-    }
 
     /** Both operands are of the result's type. */
     static Expr apply(Arithmetic operator, Expr left, Expr right) {
         ColumnType type = left.type();
         boolean divides = operator == Arithmetic.DIVIDE || operator == Arithmetic.REMAINDER;
-        return new Binary(type, left, right, (a, b, nulls, out, size) -> {
-            switch (operator) {
-                case ADD -> add(a, b, out, size);
-                case SUBTRACT -> subtract(a, b, out, size);
-                case MULTIPLY -> multiply(a, b, out, size);
-                case DIVIDE -> divide(a, b, out, size);
-                case REMAINDER -> remainder(a, b, out, size);
-            }
-            if (type.kind() == Kind.FLOAT) {
-                roundToFloat(out, out, size);
-            }
-            if (!allFinite(out, size)) {
-                settle(type, divides, a, b, nulls, out, size);
-            }
+        return new Binary(type, left, right, () -> {
+            Doubles first = new Doubles();
+            Doubles second = new Doubles();
+            return (a, b, nulls, out, size) -> {
+                apply(operator, first.read(a, out, size), second.read(b, out, size), size);
+                if (type.kind() == Kind.FLOAT) {
+                    roundToFloat(first.values(), size);
+                }
+                if (!first.write(out, size)) {
+                    settle(type, divides, a, b, nulls, out, size);
+                }
+            };
         });
     }
 
-    private static void add(long[] a, long[] b, long[] out, int size) {
-        for (int row = 0; row < size; row++) {
-            out[row] = raw(Values.fromSortable(a[row]) + Values.fromSortable(b[row]));
+    private static void apply(Arithmetic operator, double[] a, double[] b, int size) {
+        switch (operator) {
+            case ADD -> {
+                for (int row = 0; row < size; row++) {
+                    a[row] += b[row];
+                }
+            }
+            case SUBTRACT -> {
+                for (int row = 0; row < size; row++) {
+                    a[row] -= b[row];
+                }
+            }
+            case MULTIPLY -> {
+                for (int row = 0; row < size; row++) {
+                    a[row] *= b[row];
+                }
+            }
+            case DIVIDE -> {
+                for (int row = 0; row < size; row++) {
+                    a[row] /= b[row];
+                }
+            }
+            case REMAINDER -> {
+                for (int row = 0; row < size; row++) {
+                    a[row] %= b[row];
+                }
+            }
         }
     }
 
-    private static void subtract(long[] a, long[] b, long[] out, int size) {
+    private static void roundToFloat(double[] values, int size) {
         for (int row = 0; row < size; row++) {
-            out[row] = raw(Values.fromSortable(a[row]) - Values.fromSortable(b[row]));
-        }
-    }
-
-    private static void multiply(long[] a, long[] b, long[] out, int size) {
-        for (int row = 0; row < size; row++) {
-            out[row] = raw(Values.fromSortable(a[row]) * Values.fromSortable(b[row]));
-        }
-    }
-
-    private static void divide(long[] a, long[] b, long[] out, int size) {
-        for (int row = 0; row < size; row++) {
-            out[row] = raw(Values.fromSortable(a[row]) / Values.fromSortable(b[row]));
-        }
-    }
-
-    private static void remainder(long[] a, long[] b, long[] out, int size) {
-        for (int row = 0; row < size; row++) {
-            out[row] = raw(Values.fromSortable(a[row]) % Values.fromSortable(b[row]));
-        }
-    }
-
-    private static void roundToFloat(long[] in, long[] out, int size) {
-        for (int row = 0; row < size; row++) {
-            out[row] = raw((float) Values.fromSortable(in[row]));
+            values[row] = (float) values[row];
         }
     }
 
     static Expr toFloat(Expr operand) {
-        return Unary.of(ColumnType.FLOAT, operand, (in, nulls, out, size) -> {
-            roundToFloat(in, out, size);
-            if (!allFinite(out, size)) {
-                settle(ColumnType.FLOAT, false, in, in, nulls, out, size);
+        return inPlace(ColumnType.FLOAT, operand, DoubleMath::roundToFloat);
+    }
+
+    /** To a whole number. The nearest is the even one of two. */
+    static Expr round(Expr operand, RoundingMode mode) {
+        return inPlace(operand.type(), operand, (values, size) -> {
+            for (int row = 0; row < size; row++) {
+                double x = values[row];
+                values[row] = switch (mode) {
+                    case FLOOR -> Math.floor(x);
+                    case CEILING -> Math.ceil(x);
+                    case DOWN -> Math.copySign(Math.floor(Math.abs(x)), x);
+                    default -> Math.rint(x);
+                };
             }
         });
     }
 
-    static boolean allFinite(long[] values, int size) {
-        long carries = 0;
-        for (int row = 0; row < size; row++) {
-            carries |= ((values[row] ^ (values[row] >> 63)) & EXPONENT) + EXPONENT_ONE;
-        }
-        return carries >= 0;
+    private static Expr inPlace(ColumnType type, Expr operand, ObjIntConsumer<double[]> change) {
+        return new Unary(type, operand, () -> {
+            Doubles doubles = new Doubles();
+            return (in, nulls, out, size) -> {
+                change.accept(doubles.read(in, out, size), size);
+                if (!doubles.write(out, size)) {
+                    settle(type, false, in, in, nulls, out, size);
+                }
+            };
+        });
     }
 
     /** Raises the errors of a batch that has infinities or NaNs, and gives its NaNs their one stored form. */

@@ -31,7 +31,7 @@ public final class Logic {
 
     /** False for null. */
     public static Expr isTrue(Expr operand) {
-        return Choice.coalesce(List.of(condition(operand), Constant.of(false)));
+        return new Choice.Flag(ColumnType.BOOLEAN, condition(operand));
     }
 
     static Expr condition(Expr expr) {

@@ -22,7 +22,7 @@ final class LongMath {
 
     static Expr add(ColumnType type, Expr left, Expr right) {
         int bits = safeBits(type);
-        return new Binary(type, left, right, (a, b, nulls, out, size) -> {
+        return Binary.of(type, left, right, (a, b, nulls, out, size) -> {
             if (add(a, b, out, size, 1L << (bits - 1)) >>> bits != 0) {
                 recheck(type, Math::addExact, a, b, nulls, out, size);
             }
@@ -40,7 +40,7 @@ final class LongMath {
 
     static Expr subtract(ColumnType type, Expr left, Expr right) {
         int bits = safeBits(type);
-        return new Binary(type, left, right, (a, b, nulls, out, size) -> {
+        return Binary.of(type, left, right, (a, b, nulls, out, size) -> {
             if (subtract(a, b, out, size, 1L << (bits - 1)) >>> bits != 0) {
                 recheck(type, Math::subtractExact, a, b, nulls, out, size);
             }
@@ -58,7 +58,7 @@ final class LongMath {
 
     static Expr multiply(ColumnType type, Expr left, Expr right) {
         int bits = safeBits(type);
-        return new Binary(type, left, right, (a, b, nulls, out, size) -> {
+        return Binary.of(type, left, right, (a, b, nulls, out, size) -> {
             if (bits(magnitudes(a, size)) + bits(magnitudes(b, size)) > bits) {
                 recheck(type, Math::multiplyExact, a, b, nulls, out, size);
             } else {
@@ -121,7 +121,7 @@ final class LongMath {
             return Unary.of(type, left, new Divisor(Types.toLong(of, value))::truncate);
         }
         long min = Types.min(type);
-        return new Binary(type, left, right, (a, b, nulls, out, size) -> {
+        return Binary.of(type, left, right, (a, b, nulls, out, size) -> {
             for (int row = 0; row < size; row++) {
                 if (b[row] != 0 && (b[row] != -1 || a[row] != min)) {
                     out[row] = a[row] / b[row];
@@ -136,7 +136,7 @@ final class LongMath {
         if (right instanceof Constant(ColumnType of, Object value) && value != null && Types.toLong(of, value) > 0) {
             return Unary.of(type, left, new Divisor(Types.toLong(of, value))::remainder);
         }
-        return new Binary(type, left, right, (a, b, nulls, out, size) -> {
+        return Binary.of(type, left, right, (a, b, nulls, out, size) -> {
             for (int row = 0; row < size; row++) {
                 if (b[row] != 0) {
                     out[row] = a[row] % b[row];

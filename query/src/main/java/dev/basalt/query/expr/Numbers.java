@@ -3,6 +3,7 @@ package dev.basalt.query.expr;
 import dev.basalt.core.row.Decimals;
 import dev.basalt.core.row.Values;
 import dev.basalt.model.ColumnType;
+import dev.basalt.model.ColumnType.Kind;
 import dev.basalt.model.DataException;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -52,17 +53,7 @@ public final class Numbers {
         if (!value.type().isFloating()) {
             return round(value, Constant.of(0), mode);
         }
-        return Unary.of(value.type(), value, (in, _, out, size) -> {
-            for (int row = 0; row < size; row++) {
-                double x = Values.fromSortable(in[row]);
-                out[row] = Values.sortable(switch (mode) {
-                    case FLOOR -> Math.floor(x);
-                    case CEILING -> Math.ceil(x);
-                    case DOWN -> Math.copySign(Math.floor(Math.abs(x)), x);
-                    default -> Math.rint(x);
-                });
-            }
-        });
+        return DoubleMath.round(value, mode);
     }
 
     /** To so many places, or with a negative number to tens, hundreds and so on. */
@@ -79,10 +70,7 @@ public final class Numbers {
             }
         }
         if (type.isFloating()) {
-            RowFunction.Body body = call -> call.giveReal(
-                    Double.isFinite(call.real(0)) && call.real(0) != 0
-                            ? finite(Math.copySign(rounded(new BigDecimal(call.value(0).toString()), call, mode).doubleValue(), call.real(0)))
-                            : call.real(0));
+            RowFunction.Body body = call -> call.giveReal(rounded(call, type, mode));
             return RowFunction.of(ColumnType.DOUBLE, body, value, count);
         }
         return RowFunction.of(
@@ -93,11 +81,25 @@ public final class Numbers {
         return value.setScale(Math.clamp(call.number(1), -MAX_PLACES, MAX_PLACES), mode);
     }
 
-    private static double finite(double result) {
+    /** A float or double counts as the decimal that it prints as, so 2.675 rounds to 2.68. */
+    private static double rounded(Call call, ColumnType type, RoundingMode mode) {
+        double x = call.real(0);
+        long places = call.number(1);
+        if (!Double.isFinite(x)) {
+            return x;
+        } else if (type.kind() == Kind.DOUBLE && mode == RoundingMode.HALF_UP && places >= 0 && places <= Decimals.LONG_DIGITS) {
+            double unit = (double) Decimals.powerOfTen((int) places);
+            double nearest = Math.rint(x * unit);
+            // So far from a half, the error of the product cannot matter.
+            if (Math.abs(nearest) < 0x1p40 && Math.abs(x * unit - nearest) < 0.499) {
+                return nearest / unit;
+            }
+        }
+        double result = rounded(new BigDecimal(call.value(0).toString()), call, mode).doubleValue();
         if (Double.isInfinite(result)) {
             throw DataException.outOfRange(ColumnType.DOUBLE);
         }
-        return result;
+        return Math.copySign(result, x);
     }
 
     /** A function of a double, which must not make NaN of a number, or an infinity of a finite one. */

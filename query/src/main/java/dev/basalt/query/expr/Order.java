@@ -35,7 +35,7 @@ final class Order {
         long ratio = Types.isTime(left.type())
                 ? Times.ticksPerDay(right.type()) / Times.ticksPerDay(left.type())
                 : Decimals.powerOfTen(right.type().scale() - left.type().scale());
-        return new Binary(ColumnType.INT, left, right, (a, b, _, out, size) -> {
+        return Binary.of(ColumnType.INT, left, right, (a, b, _, out, size) -> {
             for (int row = 0; row < size; row++) {
                 long high = Math.multiplyHigh(a[row], ratio);
                 long low = a[row] * ratio;
@@ -49,7 +49,7 @@ final class Order {
         if (left.type().isFloating()) {
             return Arithmetic.negate(ofLongAndDouble(right, left));
         }
-        return new Binary(ColumnType.INT, left, right, (a, b, _, out, size) -> {
+        return Binary.of(ColumnType.INT, left, right, (a, b, _, out, size) -> {
             for (int row = 0; row < size; row++) {
                 double rounded = (double) a[row];
                 double other = Values.fromSortable(b[row]);

@@ -1,14 +1,13 @@
 package dev.basalt.query.expr;
 
 import dev.basalt.model.ColumnType;
-import java.util.Arrays;
 import java.util.function.Supplier;
 
 /** A function of a time that changes only from one hour, day or other step to the next. */
 final class Steps implements Unary.Kernel {
-    private static final int MAX_RUNS = 64;
-    /** A batch of gaps under this size cannot wrap around. */
-    private static final int GAP_BITS = 52;
+    private static final int MAX_RUNS = 16;
+    private static final int MIN_ROWS = 64;
+    
 
     private final long step;
     private final Unary.Kernel kernel;
@@ -28,30 +27,39 @@ final class Steps implements Unary.Kernel {
 
     @Override
     public void apply(long[] in, long[] nulls, long[] out, int size) {
-        if (size <= MAX_RUNS || !isFewRuns(in, size) || Nulls.any(nulls)) {
+        boolean promising = size >= MIN_ROWS && Math.abs((in[size - 1] >> 1) - (in[0] >> 1)) < MAX_RUNS / 2 * step;
+        if (!promising || Nulls.any(nulls) || !fillRuns(in, nulls, out, size)) {
             kernel.apply(in, nulls, out, size);
-            return;
         }
+    }
+
+    /** Finds the runs as if the rows were in order, and returns whether every row proved to be in its run's step. */
+    private boolean fillRuns(long[] in, long[] nulls, long[] out, int size) {
         int runs = 0;
         for (int row = 0; row < size; row = ends[runs++]) {
+            if (runs == ends.length) {
+                return false;
+            }
             firsts[runs] = in[row];
             ends[runs] = endOfRun(in, row, size);
         }
         kernel.apply(firsts, nulls, results, runs);
         for (int run = 0; run < runs; run++) {
-            Arrays.fill(out, run == 0 ? 0 : ends[run - 1], ends[run], results[run]);
+            long low = firsts[run] - Math.floorMod(firsts[run], step);
+            if (low > low + step || !fill(in, low, low + step - 1, results[run], out, run == 0 ? 0 : ends[run - 1], ends[run])) {
+                return false;
+            }
         }
+        return true;
     }
 
-    private boolean isFewRuns(long[] in, int size) {
-        if (in[size - 1] < in[0] || (in[size - 1] - in[0]) / MAX_RUNS >= step) {
-            return false;
+    private static boolean fill(long[] in, long low, long high, long result, long[] out, int from, int to) {
+        long outside = 0;
+        for (int row = from; row < to; row++) {
+            outside |= (in[row] - low) | (high - in[row]);
+            out[row] = result;
         }
-        long gaps = 0;
-        for (int row = 0; row < size - 1; row++) {
-            gaps |= in[row + 1] - in[row];
-        }
-        return gaps >>> GAP_BITS == 0;
+        return outside >= 0;
     }
 
     private int endOfRun(long[] in, int first, int size) {

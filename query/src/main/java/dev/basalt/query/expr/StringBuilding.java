@@ -111,18 +111,11 @@ public final class StringBuilding {
     /** Each character changes by itself, whatever the locale. */
     private static Expr changeCase(Expr value, char firstLetter, IntUnaryOperator change) {
         RowFunction.Body body = call -> {
-            byte[] in = call.array(0);
-            int from = call.start(0);
-            int length = call.length(0);
-            if (Utf8.characters(in, from, from + length) < length) {
+            if (Utf8.characters(call.array(0), call.start(0), call.end(0)) < call.length(0)) {
                 call.giveValue(toText(call.text(0).codePoints().map(change)));
-                return;
-            }
-            int at = call.reserve(length);
-            byte[] out = call.result();
-            for (int i = 0; i < length; i++) {
-                int letter = in[from + i] - firstLetter;
-                out[at + i] = (byte) (in[from + i] ^ (((~letter & (letter - 26)) >> 31) & ('a' - 'A')));
+            } else {
+                int at = call.reserve(call.length(0));
+                Utf8.flipCase(call.array(0), call.start(0), call.length(0), firstLetter, call.result(), at);
             }
         };
         return RowFunction.of(ColumnType.TEXT, body, Strings.text(value));

@@ -78,4 +78,21 @@ final class Utf8 {
         }
         return -1;
     }
+
+
+    /** Copies ASCII text, and changes the case of the 26 letters from {@code first}. */
+    static void flipCase(byte[] in, int from, int length, char first, byte[] out, int at) {
+        int done = 0;
+        for (; done + Long.BYTES <= length; done += Long.BYTES) {
+            WORDS.set(out, at + done, flipCase((long) WORDS.get(in, from + done), first));
+        }
+        for (; done < length; done++) {
+            out[at + done] = (byte) flipCase(in[from + done], first);
+        }
+    }
+
+    private static long flipCase(long word, char first) {
+        long letters = (word + (0x80 - first) * LOW_BITS) & ~(word + (0x80 - first - 26) * LOW_BITS) & HIGH_BITS;
+        return word ^ (letters >>> 2);
+    }
 }

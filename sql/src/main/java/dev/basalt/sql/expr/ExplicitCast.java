@@ -1,7 +1,5 @@
 package dev.basalt.sql.expr;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.basalt.model.ColumnType;
 import dev.basalt.model.ColumnType.Kind;
 import dev.basalt.query.expr.Casts;
@@ -22,7 +20,6 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.OperandTypes;
 import org.apache.calcite.sql.type.ReturnTypes;
 import org.apache.calcite.sql2rel.SqlRexContext;
-import org.apache.calcite.sql2rel.StandardConvertletTable;
 
 /**
  * A CAST that the user wrote. Calcite takes it for a function, so it neither folds it by its own rules nor confuses it
@@ -52,19 +49,18 @@ final class ExplicitCast extends SqlFunction {
         if (call.operandCount() > 2 || !(call.operand(1) instanceof SqlDataTypeSpec written)) {
             throw SqlTypes.unsupported("a cast with a format, or to an interval,");
         }
-        // Only the validator gives a type a nullability.
-        if (written.getNullable() != null) {
-            return requireNonNull(StandardConvertletTable.INSTANCE.get(call)).convertCall(context, call);
+        RexNode operand = context.convertExpression(call.operand(0));
+        boolean nullOnError = call.getKind() == SqlKind.SAFE_CAST;
+        RelDataType type = SqlTypes.FACTORY.createTypeWithNullability(
+                written.deriveType(context.getValidator()), operand.getType().isNullable() || nullOnError);
+        // A type that is nowhere in the text is the validator's.
+        if (written.getParserPosition().getLineNum() < 1) {
+            return context.getRexBuilder().makeCast(type, operand);
         }
         ColumnType target = SqlTypes.toColumn(written);
         boolean sized = target.kind() == Kind.TEXT || target.kind() == Kind.TIMESTAMP || target.kind() == Kind.INSTANT;
         int size = sized && written.getTypeNameSpec() instanceof SqlBasicTypeNameSpec basic ? basic.getPrecision() : -1;
-        RexNode operand = context.convertExpression(call.operand(0));
-        RelDataType type = SqlTypes.FACTORY.createTypeWithNullability(
-                written.deriveType(context.getValidator()),
-                operand.getType().isNullable() || call.getKind() == SqlKind.SAFE_CAST);
-        return context.getRexBuilder()
-                .makeCall(type, new ExplicitCast(target, size, call.getKind() == SqlKind.SAFE_CAST, type), List.of(operand));
+        return context.getRexBuilder().makeCall(type, new ExplicitCast(target, size, nullOnError, type), List.of(operand));
     }
 
     Expr apply(Expr operand) {

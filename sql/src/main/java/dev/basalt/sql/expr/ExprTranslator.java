@@ -30,7 +30,10 @@ public final class ExprTranslator {
     private final List<? extends @Nullable Object> parameters;
     private final Instant now;
 
-    /** @param now what {@code CURRENT_TIMESTAMP} is for the whole statement */
+    /**
+     * @param parameters Java values, or {@link Constant}s that bring their own types. More may be added later.
+     * @param now what {@code CURRENT_TIMESTAMP} is for the whole statement
+     */
     public ExprTranslator(List<? extends @Nullable Object> parameters, Instant now) {
         this.parameters = parameters;
         this.now = now.truncatedTo(ChronoUnit.MICROS);
@@ -68,6 +71,9 @@ public final class ExprTranslator {
 
     private Expr parameter(RexDynamicParam parameter) {
         Object value = parameters.get(parameter.getIndex());
+        if (value instanceof Constant typed) {
+            return typed;
+        }
         ColumnType expected = SqlTypes.isScalar(parameter.getType()) ? SqlTypes.toColumn(parameter.getType()) : ColumnType.TEXT;
         if (value == null) {
             return new Constant(expected, null);

@@ -3,6 +3,7 @@ package dev.basalt.sql.expr;
 import dev.basalt.model.ColumnType;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.calcite.avatica.util.TimeUnit;
 import org.apache.calcite.rel.type.RelDataType;
@@ -42,6 +43,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The operators and functions that a statement may use, and how Calcite turns them into row expressions. */
 public final class SqlOperators {
+    private static final Set<String> CASTS = Set.of("CAST", "TRY_CAST");
     private static final SqlOperator PLUS = additive(SqlStdOperatorTable.PLUS);
     private static final SqlOperator MINUS = additive(SqlStdOperatorTable.MINUS);
     private static final SqlOperator CONCATENATE = new SqlBinaryOperator(
@@ -69,7 +71,9 @@ public final class SqlOperators {
         public void lookupOperatorOverloads(
                 SqlIdentifier name, @Nullable SqlFunctionCategory category, SqlSyntax syntax, List<SqlOperator> found, SqlNameMatcher matcher) {
             int before = found.size();
-            OWN.lookupOperatorOverloads(name, null, syntax, found, SqlNameMatchers.liberal());
+            // The validator asks for a cast as a function, though its syntax is special.
+            boolean isCast = CASTS.contains(name.names.getLast());
+            OWN.lookupOperatorOverloads(name, null, isCast ? SqlSyntax.SPECIAL : syntax, found, SqlNameMatchers.liberal());
             if (found.size() == before) {
                 SqlStdOperatorTable.instance().lookupOperatorOverloads(name, category, syntax, found, matcher);
             }
