@@ -15,6 +15,7 @@
     <distribution.directory>${project.build.directory}/basalt</distribution.directory>
     <!-- ./basalt sets this to compile, to build the distribution without passing through the test phases. -->
     <distribution.phase>package</distribution.phase>
+    <jline.version>4.6.0</jline.version>
   </properties>
 
   <dependencies>
@@ -26,6 +27,17 @@
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
+    </dependency>
+    <dependency>
+      <groupId>org.jline</groupId>
+      <artifactId>jline-reader</artifactId>
+      <version>${jline.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.jline</groupId>
+      <artifactId>jline-terminal-ffm</artifactId>
+      <version>${jline.version}</version>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>de.siegmar</groupId>

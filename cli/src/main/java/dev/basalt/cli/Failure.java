@@ -2,6 +2,7 @@ package dev.basalt.cli;
 
 import dev.basalt.cli.csv.CsvException;
 import dev.basalt.model.BasaltException;
+import dev.basalt.sql.model.StatementException;
 import java.io.UncheckedIOException;
 
 /** A command that cannot do what was asked. The message is all that the user sees. */
@@ -14,9 +15,16 @@ final class Failure extends RuntimeException {
         super(message, cause);
     }
 
+    static void report(Output out, String prefix, Throwable failure) {
+        out.note(prefix + describe(failure));
+        if (failure instanceof Mistake mistake) {
+            mistake.excerpt().forEach(out::note);
+        }
+    }
+
     static String describe(Throwable failure) {
         return switch (failure) {
-            case Failure _, BasaltException _, CsvException _, IllegalArgumentException _ ->
+            case Failure _, Mistake _, StatementException _, BasaltException _, CsvException _, IllegalArgumentException _ ->
                 String.valueOf(failure.getMessage());
             case UncheckedIOException io -> String.valueOf(io.getCause());
             case OutOfMemoryError _ -> "out of memory; allow more, for example with BASALT_JAVA_OPTS=-Xmx8g";

@@ -1,7 +1,7 @@
 package dev.basalt.cli;
 
-import dev.basalt.model.Column;
 import dev.basalt.model.Schema;
+import dev.basalt.sql.model.ResultColumn;
 import java.util.List;
 
 /** The forms in which rows are printed. */
@@ -10,12 +10,22 @@ enum Format {
     CSV,
     JSON;
 
+    static List<ResultColumn> columnsOf(Schema schema) {
+        return schema.columns().stream()
+                .map(column -> new ResultColumn(column.name(), column.type(), column.nullable()))
+                .toList();
+    }
+
     RowPrinter printer(Output out, Schema schema) {
-        List<String> names = schema.columns().stream().map(Column::name).toList();
+        return printer(out, columnsOf(schema));
+    }
+
+    RowPrinter printer(Output out, List<ResultColumn> columns) {
+        List<String> names = columns.stream().map(ResultColumn::name).toList();
         return switch (this) {
             case TABLE -> new TablePrinter(out, "", names);
             case CSV -> new CsvPrinter(out, names);
-            case JSON -> new JsonPrinter(out);
+            case JSON -> new JsonPrinter(out, columns);
         };
     }
 }

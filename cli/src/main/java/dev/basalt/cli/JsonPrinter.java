@@ -2,12 +2,17 @@ package dev.basalt.cli;
 
 import dev.basalt.cli.text.Escapes;
 import dev.basalt.cli.text.ValueText;
-import dev.basalt.model.Column;
 import dev.basalt.model.ColumnType;
 import dev.basalt.model.Row;
+import dev.basalt.sql.model.ResultColumn;
 import java.io.StringWriter;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.ObjectWriteContext;
@@ -18,15 +23,37 @@ final class JsonPrinter implements RowPrinter {
     private static final JsonFactory FACTORY = new JsonFactory();
 
     private final Output out;
+    private final List<ResultColumn> columns;
     private boolean begun;
 
-    JsonPrinter(Output out) {
+    private record Fields(List<ResultColumn> columns, List<@Nullable Object> values) {}
+
+    JsonPrinter(Output out, List<ResultColumn> columns) {
         this.out = out;
+        this.columns = distinctlyNamed(columns);
+    }
+
+    /** A query can repeat a name, and a reader of JSON would keep only one of the values. */
+    private static List<ResultColumn> distinctlyNamed(List<ResultColumn> columns) {
+        Set<String> taken = columns.stream().map(ResultColumn::name).collect(Collectors.toCollection(HashSet::new));
+        Set<String> seen = new HashSet<>();
+        List<ResultColumn> distinct = new ArrayList<>();
+        for (ResultColumn column : columns) {
+            String name = column.name();
+            if (!seen.add(name)) {
+                for (int suffix = 2; !taken.add(name); suffix++) {
+                    name = column.name() + "_" + suffix;
+                }
+            }
+            distinct.add(new ResultColumn(name, column.type(), column.nullable()));
+        }
+        return distinct;
     }
 
     @Override
-    public void print(Row row) {
-        out.verbatim((begun ? ",\n" : "[\n") + json(row));
+    public void add(@Nullable Object... values) {
+        out.verbatim(begun ? ",\n" : "[\n");
+        out.verbatim(json(new Fields(columns, Arrays.asList(values))));
         begun = true;
     }
 
@@ -49,7 +76,8 @@ final class JsonPrinter implements RowPrinter {
             case null -> json.writeNull();
             case Boolean truth -> json.writeBoolean(truth);
             case Number number when Double.isFinite(number.doubleValue()) -> json.writeNumber(ValueText.format(number));
-            case Row row -> writeRow(json, row);
+            case Row row -> writeFields(json, new Fields(Format.columnsOf(row.schema()), Arrays.asList(RowPrinter.valuesOf(row))));
+            case Fields fields -> writeFields(json, fields);
             case List<?> list -> {
                 json.writeStartArray();
                 list.forEach(item -> write(json, item));
@@ -64,16 +92,16 @@ final class JsonPrinter implements RowPrinter {
         }
     }
 
-    private static void writeRow(JsonGenerator json, Row row) {
+    private static void writeFields(JsonGenerator json, Fields row) {
         json.writeStartObject();
-        List<Column> columns = row.schema().columns();
+        List<ResultColumn> columns = row.columns();
         for (int i = 0; i < columns.size(); i++) {
             json.writeName(columns.get(i).name());
-            if (columns.get(i).type().equals(ColumnType.JSON) && row.get(i) instanceof String document) {
+            if (columns.get(i).type().equals(ColumnType.JSON) && row.values().get(i) instanceof String document) {
                 // Valid JSON has line breaks only between its tokens.
                 json.writeRawValue(document.replace('\n', ' ').replace('\r', ' '));
             } else {
-                write(json, row.get(i));
+                write(json, row.values().get(i));
             }
         }
         json.writeEndObject();

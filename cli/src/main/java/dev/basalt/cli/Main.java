@@ -47,7 +47,7 @@ public final class Main {
                     + e.getCommandLine().getCommandSpec().qualifiedName() + " --help)");
             return MISUSED;
         } catch (RuntimeException | VirtualMachineError | LinkageError e) {
-            out.note("basalt: " + Failure.describe(e));
+            Failure.report(out, "basalt: ", e);
             return FAILED;
         }
     }
@@ -87,6 +87,7 @@ public final class Main {
                 new GetCommand(),
                 new DeleteCommand(),
                 new ScanCommand(),
+                new SqlCommand(),
                 new ImportCommand(),
                 new CompactCommand(),
                 new CoolCommand(),

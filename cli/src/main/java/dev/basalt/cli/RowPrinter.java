@@ -1,11 +1,24 @@
 package dev.basalt.cli;
 
 import dev.basalt.model.Row;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** Prints rows as they come. */
 interface RowPrinter {
-    void print(Row row);
+    /** One value for each column. The array is not kept. */
+    void add(@Nullable Object... values);
+
+    default void print(Row row) {
+        add(valuesOf(row));
+    }
 
     /** Called after the last row, and not after a failure, so that a partial result does not look whole. */
     void finish();
+
+    static @Nullable Object[] valuesOf(Row row) {
+        @Nullable Object[] values = new Object[row.schema().columns().size()];
+        Arrays.setAll(values, row::get);
+        return values;
+    }
 }

@@ -21,6 +21,10 @@ abstract class StoreCommand extends Subcommand {
     }
 
     final Basalt openToChange() {
+        return openToChange(directory);
+    }
+
+    static Basalt openToChange(Path directory) {
         return Basalt.open(existingStore(directory));
     }
 

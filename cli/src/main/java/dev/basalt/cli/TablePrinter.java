@@ -2,10 +2,10 @@ package dev.basalt.cli;
 
 import dev.basalt.cli.text.Escapes;
 import dev.basalt.cli.text.ValueText;
-import dev.basalt.model.Row;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jline.utils.WCWidth;
 import org.jspecify.annotations.Nullable;
 
 /** Aligned columns under a header, with numbers to the right. The first rows set the widths; no value is cut short. */
@@ -13,6 +13,7 @@ final class TablePrinter implements RowPrinter {
     private static final int MEASURED_ROWS = 1000;
     private static final int MEASURED_CHARACTERS = 1 << 20;
     private static final int MAX_WIDTH = 64;
+    private static final char FIRST_COMBINING_MARK = 0x300;
 
     private final Output out;
     private final String indent;
@@ -35,13 +36,7 @@ final class TablePrinter implements RowPrinter {
     }
 
     @Override
-    public void print(Row row) {
-        @Nullable Object[] values = new Object[widths.length];
-        Arrays.setAll(values, row::get);
-        add(values);
-    }
-
-    void add(@Nullable Object... values) {
+    public void add(@Nullable Object... values) {
         String[] cells = new String[values.length];
         for (int i = 0; i < cells.length; i++) {
             cells[i] = cell(values[i]);
@@ -90,7 +85,13 @@ final class TablePrinter implements RowPrinter {
         out.verbatim(line.append('\n').toString());
     }
 
-    private static int width(String cell) {
-        return cell.codePointCount(0, cell.length());
+    /** The cells of a terminal that text takes: two for an East Asian character, none for an accent. */
+    static int width(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (text.charAt(i) >= FIRST_COMBINING_MARK) {
+                return text.codePoints().map(c -> Math.max(0, WCWidth.wcwidth(c))).sum();
+            }
+        }
+        return text.length();
     }
 }
