@@ -6,8 +6,8 @@ import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Values less their minimum, packed one after another. Unlike {@link PackedLongs} it has no lanes to pad, so it suits
- * short sequences.
+ * Values less their minimum, packed one after another. Unlike {@link PackedLongs} it has no lanes to pad, and no frames to read,
+ * but is slow to decode. So it suits short sequences and tables.
  *
  * <pre>
  * tag:1  base:8  width:1  words:8 each
@@ -28,11 +28,8 @@ final class BitString implements LongValues {
         this.rows = rows;
     }
 
-    /** Null for more than one vector, which lanes decode far sooner. */
-    static byte @Nullable [] encode(long[] values) {
-        return values.length > Vectors.ROWS
-                ? null
-                : write(values, Encoding.BIT_STRING.begin()).toArray();
+    static byte[] encode(long[] values) {
+        return write(values, Encoding.BIT_STRING.begin()).toArray();
     }
 
     /** Writes all but the tag. */

@@ -10,8 +10,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param floating whether the values are floating-point numbers
  * @param steps how many of the {@link Step}s may be used
+ * @param rowsPerValue above 1 for the values of a {@link LongTable}, each of which pays the price for several rows
  */
-record Cascade(Aim aim, boolean floating, int steps) {
+record Cascade(Aim aim, boolean floating, int steps, double rowsPerValue) {
     private static final int SAMPLE_VECTORS = 5;
 
     /** With the price of each in bits a row, which is about ten for each nanosecond that it adds to decoding a value. */
@@ -35,17 +36,22 @@ record Cascade(Aim aim, boolean floating, int steps) {
     }
 
     static Cascade of(Aim aim, boolean floating) {
-        return new Cascade(aim, floating, Step.ALL.size());
+        return new Cascade(aim, floating, Step.ALL.size(), 1);
     }
 
     /** For values of which each is found with no search or look-up. */
     static Cascade direct() {
-        return new Cascade(Aim.SIZE, false, Step.PATCHED.ordinal());
+        return new Cascade(Aim.SIZE, false, Step.PATCHED.ordinal(), 1);
     }
 
     /** For the codes of a dictionary. */
     Cascade forCodes() {
-        return new Cascade(aim, false, Step.DICTIONARY.ordinal());
+        return before(Step.DICTIONARY, false);
+    }
+
+    /** For a table of {@code size} values to which so many rows refer. */
+    Cascade forTable(int size, int rows) {
+        return new Cascade(aim, floating, steps, rowsPerValue * rows / size);
     }
 
     /** Encodes from 1 to 65,536 values. */
@@ -62,7 +68,7 @@ record Cascade(Aim aim, boolean floating, int steps) {
         }
         Offer best = byTrial(values);
         // A sample says little of how many values are distinct, and codes seldom pack in under half their full width.
-        double price = aim.price(Step.DICTIONARY.priceBits, values.length);
+        double price = price(Step.DICTIONARY, values);
         return distinct != null
                         && Range.bits(distinct.size() - 1) / 2.0 * values.length / Byte.SIZE + price < best.cost()
                 ? best.or(LongDictionary.encode(distinct, before(Step.DICTIONARY, floating)), price)
@@ -72,9 +78,9 @@ record Cascade(Aim aim, boolean floating, int steps) {
     private Offer byTrial(long[] values) {
         long[] sample = sample(values);
         Step winner = Step.FRAME_OF_REFERENCE;
-        Offer best = new Offer(PackedLongs.encode(sample), 0);
+        Offer best = new Offer(PackedLongs.encode(sample), price(winner, sample));
         for (Step step : Step.ALL.subList(1, Math.min(steps, Step.DICTIONARY.ordinal()))) {
-            double price = aim.price(step.priceBits, sample.length);
+            double price = price(step, sample);
             double cost = best.cost();
             best = price < cost ? best.or(encode(step, sample), price) : best;
             winner = best.cost() < cost ? step : winner;
@@ -85,7 +91,21 @@ record Cascade(Aim aim, boolean floating, int steps) {
         byte[] whole = encode(winner, values);
         return whole == null
                 ? before(winner, floating).byTrial(values)
-                : new Offer(whole, aim.price(winner.priceBits, values.length));
+                : new Offer(whole, price(winner, values));
+    }
+
+    private double price(Step step, long[] values) {
+        double bits = switch (step) {
+            // Only gets read a table in place, and they find a value soonest where there is no frame to read first.
+            case FRAME_OF_REFERENCE -> isTable() ? Step.PATCHED.priceBits : step.priceBits;
+            case BIT_STRING -> isTable() ? 0 : step.priceBits;
+            default -> step.priceBits;
+        };
+        return aim.price(bits * rowsPerValue, values.length);
+    }
+
+    private boolean isTable() {
+        return rowsPerValue > 1;
     }
 
     private static long[] sample(long[] values) {
@@ -105,7 +125,7 @@ record Cascade(Aim aim, boolean floating, int steps) {
     private byte @Nullable [] encode(Step step, long[] values) {
         return switch (step) {
             case FRAME_OF_REFERENCE -> PackedLongs.encode(values);
-            case BIT_STRING -> BitString.encode(values);
+            case BIT_STRING -> isTable() || values.length <= Vectors.ROWS ? BitString.encode(values) : null;
             case PATCHED -> PatchedLongs.encode(values, aim);
             case LINE -> LineLongs.encode(values, before(step, false));
             case COMMON_DIVISOR -> DividedLongs.encode(values, before(step, false));
@@ -116,7 +136,7 @@ record Cascade(Aim aim, boolean floating, int steps) {
     }
 
     private Cascade before(Step step, boolean stillFloating) {
-        return new Cascade(aim, stillFloating, step.ordinal());
+        return new Cascade(aim, stillFloating, step.ordinal(), rowsPerValue);
     }
 
     /** Gives each row of {@code gaps} a neighbour's value, which neither widens a vector's range nor breaks a run. */

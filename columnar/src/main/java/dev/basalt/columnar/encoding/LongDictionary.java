@@ -21,7 +21,7 @@ public final class LongDictionary implements LongValues, Dictionary {
     }
 
     static byte[] encode(Distinct distinct, Cascade inner) {
-        return LongTable.write(distinct.values(), inner, Encoding.DICTIONARY.begin())
+        return LongTable.write(distinct.values(), distinct.codes().length, inner, Encoding.DICTIONARY.begin())
                 .raw(inner.forCodes().encode(distinct.wideCodes()))
                 .toArray();
     }

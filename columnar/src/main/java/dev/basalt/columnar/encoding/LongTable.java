@@ -22,8 +22,8 @@ final class LongTable {
         return new LongTable(in.sized(), size);
     }
 
-    static ByteWriter write(long[] entries, Cascade cascade, ByteWriter out) {
-        return Sections.writeSized(cascade.encode(entries), out.fixedInt(entries.length));
+    static ByteWriter write(long[] entries, int rows, Cascade cascade, ByteWriter out) {
+ return Sections.writeSized(cascade.forTable(entries.length, rows).encode(entries), out.fixedInt(entries.length));
     }
 
     int size() {

@@ -37,13 +37,13 @@ final class LookupLongs implements LongValues {
     }
 
     static byte[] encodeOwner(long[] table, long[] codes, Cascade inner) {
-        return LongTable.write(table, inner, Encoding.SHARED_CODES.begin())
+        return LongTable.write(table, codes.length, inner, Encoding.SHARED_CODES.begin())
                 .raw(inner.forCodes().encode(codes))
                 .toArray();
     }
 
-    static byte[] encodeFollower(long[] table, int owner, Cascade inner) {
-        return LongTable.write(table, inner, Encoding.LOOKUP.begin())
+    static byte[] encodeFollower(long[] table, int rows, int owner, Cascade inner) {
+ return LongTable.write(table, rows, inner, Encoding.LOOKUP.begin())
                 .fixedInt(owner)
                 .toArray();
     }

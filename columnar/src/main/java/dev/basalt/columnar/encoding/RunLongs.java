@@ -42,7 +42,7 @@ final class RunLongs implements LongValues {
         long[] runValues = new long[runs];
         Arrays.setAll(runValues, run -> values[lastRows[run]]);
         return RowList.write(lastRows, runs, values.length, Encoding.RUN_ENDS.begin())
-                .raw(inner.encode(runValues))
+                .raw(inner.forTable(runs, values.length).encode(runValues))
                 .toArray();
     }
 
