@@ -29,7 +29,7 @@ record StringEncodings(Aim aim, boolean searched) {
     /** A search would open a frame at most of its steps. */
     private static final int MIN_SEARCHED_ZSTD_MEAN_BYTES = 1024;
 
-    private static final double ZSTD_SHARE = 0.8;
+    private static final double ZSTD_SHARE_OF_PLAIN = 0.8;
 
     /** Dense frames make a get several times slower, so they must be clearly smaller than light ones. */
     private static final double DENSE_SHARE_OF_LIGHT = 0.8;
@@ -82,9 +82,10 @@ record StringEncodings(Aim aim, boolean searched) {
             long light = ZstdStrings.estimateBytes(values, Effort.LIGHT);
             long dense = ZstdStrings.estimateBytes(values, Effort.DENSE);
             Effort effort = dense < DENSE_SHARE_OF_LIGHT * light ? Effort.DENSE : Effort.LIGHT;
-            if ((effort == Effort.DENSE ? dense : light) < ZSTD_SHARE * size) {
+            double limit = Math.min(size, ZSTD_SHARE_OF_PLAIN * plain.length);
+ if ((effort == Effort.DENSE ? dense : light) < limit) {
                 byte[] frames = ZstdStrings.encode(values, effort);
-                if (frames.length < ZSTD_SHARE * size) {
+                if (frames.length < ZSTD_SHARE_OF_PLAIN * plain.length) {
                     return frames;
                 }
             }

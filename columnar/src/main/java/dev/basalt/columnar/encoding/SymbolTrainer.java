@@ -16,7 +16,7 @@ import java.util.Map;
  * the joins of neighbouring ones, that cover the most bytes.
  */
 final class SymbolTrainer {
-    private static final int ROUNDS = 6;
+    private static final int ROUNDS = 7;
 
     /** A piece of a coded string is a symbol's code, or this plus a byte that had no symbol. */
     private static final int LITERAL = 256;
