@@ -66,6 +66,7 @@ public final class Committer {
 
     /** As {@link #apply}, if the condition holds while no other writer can act; otherwise returns -1. */
     long applyIf(List<Mutation> batch, BooleanSupplier condition) {
+        engine.courtesy.noteCallByKey();
         long memtableBytes = 0;
         long payloadBytes = 0;
         for (int i = 0; i < batch.size(); i++) {

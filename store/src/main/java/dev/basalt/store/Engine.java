@@ -30,6 +30,7 @@ public final class Engine implements AutoCloseable {
     final Committer committer;
     final Flusher flusher;
     final Compactions compactions;
+    final Courtesy courtesy = new Courtesy();
     final AtomicInteger openSnapshots = new AtomicInteger();
     final LongAdder skippedEntries = new LongAdder();
 

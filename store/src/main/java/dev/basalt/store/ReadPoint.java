@@ -67,6 +67,7 @@ public final class ReadPoint implements AutoCloseable {
 
     /** Returns whether the key has a value that has not expired, which is then in the lookup. */
     public boolean get(TableState table, Lookup lookup) {
+        engine.courtesy.noteCallByKey();
         try {
             if (!findIn(ownWrites, ownSequence, table, lookup)) {
                 Generation frozen = view.frozen;

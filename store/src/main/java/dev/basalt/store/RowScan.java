@@ -28,6 +28,7 @@ public final class RowScan implements AutoCloseable {
         this.point = scope.pin();
         this.engine = point.engine;
         this.range = range;
+        engine.courtesy.noteCallByKey();
         try {
             this.table = point.table(definition);
             point.now();

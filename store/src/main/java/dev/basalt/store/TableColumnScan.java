@@ -35,7 +35,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TableColumnScan implements ColumnScan {
 
+    /** Some tens of microseconds of work. */
+    private static final int BATCHES_PER_YIELD = 16;
+
     private final ReadPoint point;
+    private final boolean courteous;
     private final TableState table;
     private final List<Column> columns;
     private final ScanRequest request;
@@ -45,6 +49,7 @@ public final class TableColumnScan implements ColumnScan {
     public TableColumnScan(
             Scope scope, TableDefinition definition, List<String> columns, Filter filter, KeyRange range) {
         point = scope.pin();
+        courteous = point.engine.courtesy.beginScan();
         try {
             table = point.table(definition);
             Schema schema = ExpiryColumn.scannedSchema(table.format());
@@ -139,12 +144,16 @@ public final class TableColumnScan implements ColumnScan {
         return new BatchCursor() {
             private @Nullable BatchCursor batches;
             private @Nullable RuntimeException failure;
+            private int calls;
 
             @Override
             public @Nullable ColumnBatch next() {
                 checkOpen();
                 if (failure != null) {
                     throw failure;
+                }
+                if (calls++ % BATCHES_PER_YIELD == 0) {
+                    point.engine.courtesy.giveWay(courteous);
                 }
                 try {
                     batches = batches == null ? splits.open(index, asked) : batches;

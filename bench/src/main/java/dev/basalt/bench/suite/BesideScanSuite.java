@@ -33,8 +33,8 @@ final class BesideScanSuite {
     private final RecordTable<Row> trips;
     private long step;
 
-    /** In microseconds. The second includes the wait for a core, and any for the calls before. */
-    private record Tail(double ofCall, double sinceDue) {}
+    /** In microseconds. Times since a call was due include the wait for a core, and any for the calls before. */
+    private record Tail(double ofCall, double sinceDue, double p90SinceDue) {}
 
     private BesideScanSuite(Trial trial, Dataset data, RecordTable<Row> trips) {
         this.trial = trial;
@@ -89,6 +89,7 @@ final class BesideScanSuite {
         }
         record(name + " p99", alone.ofCall, beside.ofCall);
         record(name + " p99 from when it was due", alone.sinceDue, beside.sinceDue);
+        record(name + " p90 from when it was due", alone.p90SinceDue, beside.p90SinceDue);
         trial.record("queries beside the " + name + "s", Unit.PER_SECOND, Target.NONE, queries.join());
     }
 
@@ -116,7 +117,10 @@ final class BesideScanSuite {
             ofCall.recordValue(end - start);
             sinceDue.recordValue(end - due);
         }
-        return new Tail(ofCall.getValueAtPercentile(99) / 1e3, sinceDue.getValueAtPercentile(99) / 1e3);
+        return new Tail(
+                ofCall.getValueAtPercentile(99) / 1e3,
+                sinceDue.getValueAtPercentile(99) / 1e3,
+                sinceDue.getValueAtPercentile(90) / 1e3);
     }
 
     private Row nextRow() {
