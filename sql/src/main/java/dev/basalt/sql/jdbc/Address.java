@@ -38,7 +38,8 @@ record Address(Path directory, boolean readOnly, Durability durability, long mem
         for (String pair : parts.length == 1 ? new String[0] : parts[1].split("&", -1)) {
             String[] sides = pair.split("=", 2);
             if (sides.length < 2 || NAMES.stream().noneMatch(sides[0]::equalsIgnoreCase)) {
-                throw Errors.cannotConnect("the URL's properties are " + NAMES + ", each as NAME=VALUE, not " + sides[0]);
+                throw Errors.cannotConnect(
+                        "the URL's properties are " + NAMES + ", each as NAME=VALUE, not " + sides[0]);
             }
             values.put(sides[0], sides[1]);
         }

@@ -91,7 +91,7 @@ final class BasaltConnection extends ConnectionBase {
     }
 
     private void renew() throws SQLException {
-        
+
         Lease fresh = lease(leases);
         try (Lease _ = lease;
                 Session old = session) {

@@ -204,7 +204,8 @@ final class BasaltPreparedStatement extends BasaltStatement implements Parameter
     @Override
     public @Nullable ResultSetMetaData getMetaData() throws SQLException {
         checkOpen();
-        List<ResultColumn> columns = connection.call(null, session -> on(session).columns());
+        List<ResultColumn> columns =
+                connection.call(null, session -> on(session).columns());
         return columns.isEmpty() ? null : new ColumnFacts(columns);
     }
 }

@@ -120,10 +120,11 @@ final class BasaltResultSet extends ResultSetBase {
         }
         row = 0;
         try {
-            return !ended && connection.call(cancellation, _ -> {
-                checkOpen();
-                return fetch();
-            });
+            return !ended
+                    && connection.call(cancellation, _ -> {
+                        checkOpen();
+                        return fetch();
+                    });
         } catch (SQLException e) {
             failure = e;
             throw e;
@@ -148,7 +149,10 @@ final class BasaltResultSet extends ResultSetBase {
 
     private <T> T convert(int column, Class<T> type, @Nullable Calendar zone) throws SQLException {
         return Conversions.convert(
-                requireNonNull(vectors[column - 1].get(row)), type, zone, columns.get(column - 1).name());
+                requireNonNull(vectors[column - 1].get(row)),
+                type,
+                zone,
+                columns.get(column - 1).name());
     }
 
     private <T> @Nullable T get(int column, Class<T> type, @Nullable Calendar zone) throws SQLException {
@@ -187,13 +191,18 @@ final class BasaltResultSet extends ResultSetBase {
     @Override
     public float getFloat(int column) throws SQLException {
         ColumnVector vector = vector(column);
-        return wasNull ? 0 : kinds[column - 1] == ColumnType.Kind.FLOAT ? (float) vector.getDouble(row) : convert(column, float.class, null);
+        return wasNull
+                ? 0
+                : kinds[column - 1] == ColumnType.Kind.FLOAT
+                        ? (float) vector.getDouble(row)
+                        : convert(column, float.class, null);
     }
 
     @Override
     public boolean getBoolean(int column) throws SQLException {
         long value = vector(column).getLong(row);
-        return !wasNull && (kinds[column - 1] == ColumnType.Kind.BOOLEAN ? value != 0 : convert(column, boolean.class, null));
+        return !wasNull
+                && (kinds[column - 1] == ColumnType.Kind.BOOLEAN ? value != 0 : convert(column, boolean.class, null));
     }
 
     @Override
@@ -278,7 +287,8 @@ final class BasaltResultSet extends ResultSetBase {
     private void checkOpen() throws SQLException {
         connection.checkOpen();
         if (closed) {
-            throw Errors.outOfTurn("the result is closed, as it is once its statement runs again or its transaction ends");
+            throw Errors.outOfTurn(
+                    "the result is closed, as it is once its statement runs again or its transaction ends");
         }
     }
 

@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Ascii;
 import com.google.common.primitives.Primitives;
+import dev.basalt.core.row.Values;
+import dev.basalt.model.Column;
+import dev.basalt.model.ColumnType;
 import dev.basalt.sql.jdbc.boilerplate.JdbcObject;
 import dev.basalt.sql.model.SqlState;
 import java.io.ByteArrayInputStream;
@@ -32,6 +35,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives a column's value as the class that a getter asks for, or refuses where that would change it. */
 final class Conversions {
+    private static final Column ANY_NUMBER = new Column(1, "number", ColumnType.DECIMAL, true);
+
     private Conversions() {}
 
     /** What {@code getObject} gives. */
@@ -51,7 +56,8 @@ final class Conversions {
             String shown = value instanceof byte[] ? "bytes" : Ascii.truncate(String.valueOf(value), 60, "...");
             throw Errors.of(
                     SqlState.BAD_VALUE,
-                    "column " + column + " holds " + shown + ", which a " + type.getTypeName() + " cannot hold exactly");
+                    "column " + column + " holds " + shown + ", which a " + type.getTypeName()
+                            + " cannot hold exactly");
         }
         return Primitives.wrap(type).cast(converted);
     }
@@ -68,7 +74,10 @@ final class Conversions {
             case "java.lang.Float" -> nearest(value, floating(value).floatValue());
             case "java.lang.Double" -> nearest(value, floating(value).doubleValue());
             case "java.math.BigDecimal" -> number(value);
-            case "java.math.BigInteger" -> value instanceof String text ? new BigInteger(text) : number(value).toBigIntegerExact();
+            case "java.math.BigInteger" ->
+                value instanceof String text
+                        ? new BigInteger(text)
+                        : number(value).toBigIntegerExact();
             case "java.util.UUID" -> uuid(value);
             case "java.time.LocalDate" -> day(value);
             case "java.time.LocalDateTime" -> reading(value);
@@ -79,7 +88,9 @@ final class Conversions {
             case "java.sql.Date" -> LegacyTimes.date(day(value), zone);
             case "java.sql.Time" -> Time.valueOf(text(value));
             case "java.sql.Timestamp", "java.util.Date" ->
-                value instanceof Instant instant ? Timestamp.from(instant) : LegacyTimes.timestamp(reading(value), zone);
+                value instanceof Instant instant
+                        ? Timestamp.from(instant)
+                        : LegacyTimes.timestamp(reading(value), zone);
             case "[B" -> bytes(value);
             case "java.io.InputStream" -> new ByteArrayInputStream(bytes(value));
             case "java.io.Reader" -> new StringReader(text(value));
@@ -91,9 +102,11 @@ final class Conversions {
 
     private static String text(Object value) throws CharacterCodingException {
         return switch (value) {
-            case byte[] bytes -> UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+            case byte[] bytes ->
+                UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
             case BigDecimal decimal -> decimal.toPlainString();
-            case LocalDateTime time -> DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time).replace('T', ' ');
+            case LocalDateTime time ->
+                DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time).replace('T', ' ');
             case Instant _ -> text(reading(value)) + "+00";
             default -> value.toString();
         };
@@ -116,13 +129,8 @@ final class Conversions {
 
     private static BigDecimal number(Object value) throws CharacterCodingException {
         return switch (value) {
-            case BigDecimal decimal -> decimal;
-            case Long _, Integer _ -> BigDecimal.valueOf(((Number) value).longValue());
+            case Number _ -> Values.number(ANY_NUMBER, value);
             case Boolean truth -> truth ? BigDecimal.ONE : BigDecimal.ZERO;
-            // Printing rounds the last digits of a large whole number away.
-            case Number floating when Math.abs(floating.doubleValue()) >= 0x1p23
-                    && Math.abs(floating.doubleValue()) <= 0x1p63
-                    && floating.doubleValue() == Math.rint(floating.doubleValue()) -> new BigDecimal(floating.doubleValue());
             default -> new BigDecimal(text(value).strip());
         };
     }
@@ -171,7 +179,9 @@ final class Conversions {
             case Instant instant -> LocalDateTime.ofInstant(instant, ZoneOffset.UTC);
             default -> {
                 String text = text(value).replace(' ', 'T');
-                yield text.contains("T") ? LocalDateTime.parse(text) : LocalDate.parse(text).atStartOfDay();
+                yield text.contains("T")
+                        ? LocalDateTime.parse(text)
+                        : LocalDate.parse(text).atStartOfDay();
             }
         };
     }

@@ -32,11 +32,14 @@ final class DatabaseFacts implements InvocationHandler {
     }
 
     @Override
-    public @Nullable Object invoke(Object proxy, Method method, @Nullable Object @Nullable [] given) throws SQLException {
+    public @Nullable Object invoke(Object proxy, Method method, @Nullable Object @Nullable [] given)
+            throws SQLException {
         @Nullable Object[] arguments = given == null ? new Object[0] : given;
         Object first = arguments.length == 0 ? null : arguments[0];
         if (method.getReturnType() == ResultSet.class) {
-            return connection.callAfresh(null, session -> listing(session, method.getName(), arguments)).toResultSet(connection);
+            return connection
+                    .callAfresh(null, session -> listing(session, method.getName(), arguments))
+                    .toResultSet(connection);
         }
         return switch (method.getName()) {
             case "getConnection" -> connection;
@@ -54,7 +57,8 @@ final class DatabaseFacts implements InvocationHandler {
                 }
                 throw JdbcObject.unsupported("unwrapping to " + first);
             }
-            case "equals" -> first != null && Proxy.isProxyClass(first.getClass()) && equals(Proxy.getInvocationHandler(first));
+            case "equals" ->
+                first != null && Proxy.isProxyClass(first.getClass()) && equals(Proxy.getInvocationHandler(first));
             case "hashCode" -> hashCode();
             case "toString" -> "Basalt's metadata";
             default -> FixedFacts.answer(method);

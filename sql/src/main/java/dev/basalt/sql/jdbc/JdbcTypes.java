@@ -27,7 +27,10 @@ final class JdbcTypes {
 
     /** The class that {@code getObject} gives. */
     static String className(ColumnType type) {
-        return (type.kind() == ColumnType.Kind.INSTANT ? OffsetDateTime.class : type.kind().javaType()).getName();
+        return (type.kind() == ColumnType.Kind.INSTANT
+                        ? OffsetDateTime.class
+                        : type.kind().javaType())
+                .getName();
     }
 
     /** Digits for a number, characters for a time, and bytes for the rest. */

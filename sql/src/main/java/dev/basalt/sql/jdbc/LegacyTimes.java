@@ -1,5 +1,6 @@
 package dev.basalt.sql.jdbc;
 
+import java.time.temporal.ChronoField;
 import java.sql.Date;
 import java.sql.Timestamp;
 import java.time.LocalDate;
@@ -34,7 +35,7 @@ final class LegacyTimes {
     /** Null for a time that the zone skipped, as it does when summer time begins. */
     static @Nullable Timestamp timestamp(LocalDateTime reading, @Nullable Calendar zone) {
         Timestamp time = new Timestamp(millis(reading, zone));
-        time.setNanos(reading.getNano());
+        time.setNanos(reading.get(ChronoField.NANO_OF_SECOND));
         return localDateTime(time, zone).equals(reading) ? time : null;
     }
 

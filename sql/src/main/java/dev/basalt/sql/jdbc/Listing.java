@@ -20,7 +20,8 @@ final class Listing {
     /** Names with spaces between them. A column is text, unless its name ends in {@code #} (a number) or {@code ?}. */
     Listing(String header) {
         for (String word : Splitter.on(' ').omitEmptyStrings().split(header)) {
-            ColumnType type = word.endsWith("#") ? ColumnType.INT : word.endsWith("?") ? ColumnType.BOOLEAN : ColumnType.TEXT;
+            ColumnType type =
+                    word.endsWith("#") ? ColumnType.INT : word.endsWith("?") ? ColumnType.BOOLEAN : ColumnType.TEXT;
             String name = type.equals(ColumnType.TEXT) ? word : word.substring(0, word.length() - 1);
             columns.add(new Column(columns.size() + 1, name, type, true));
         }
@@ -33,7 +34,8 @@ final class Listing {
     }
 
     Listing set(String name, @Nullable Object value) {
-        Column column = columns.stream().filter(c -> c.name().equals(name)).findFirst().orElseThrow();
+        Column column =
+                columns.stream().filter(c -> c.name().equals(name)).findFirst().orElseThrow();
         rows.getLast().set(column.id() - 1, column, value);
         return this;
     }
@@ -41,8 +43,9 @@ final class Listing {
     ResultSet toResultSet(BasaltConnection connection) {
         Iterator<Cells> rest = rows.iterator();
         ColumnBatch batch = new ColumnBatch(columns);
-        List<ResultColumn> described =
-                columns.stream().map(c -> new ResultColumn(c.name(), c.type(), true)).toList();
+        List<ResultColumn> described = columns.stream()
+                .map(c -> new ResultColumn(c.name(), c.type(), true))
+                .toList();
         return new BasaltResultSet(connection, described, () -> {
             batch.clear();
             for (int row = 0; row < ColumnBatch.CAPACITY && rest.hasNext(); row++) {

@@ -35,9 +35,15 @@ final class Listings {
     private final List<String> tables;
 
     /** For the tables that a call's first three arguments choose. A null chooses any. */
-    Listings(Session session, @Nullable String catalog, @Nullable String schema, @Nullable String table, boolean patterns) {
+    Listings(
+            Session session,
+            @Nullable String catalog,
+            @Nullable String schema,
+            @Nullable String table,
+            boolean patterns) {
         this.session = session;
-        boolean here = (catalog == null || catalog.isEmpty()) && !matching(List.of(""), schema, true).isEmpty();
+        boolean here = (catalog == null || catalog.isEmpty())
+                && !matching(List.of(""), schema, true).isEmpty();
         tables = here ? matching(session.tables(), table, patterns) : List.of();
     }
 
@@ -47,9 +53,13 @@ final class Listings {
             return names;
         }
         String regex = pattern ? regex(wanted) : Pattern.quote(wanted);
-        List<String> exact = names.stream().filter(Pattern.compile(regex, Pattern.DOTALL).asMatchPredicate()).toList();
+        List<String> exact = names.stream()
+                .filter(Pattern.compile(regex, Pattern.DOTALL).asMatchPredicate())
+                .toList();
         Pattern anyCase = Pattern.compile(regex, Pattern.DOTALL | Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE);
-        return exact.isEmpty() ? names.stream().filter(anyCase.asMatchPredicate()).toList() : exact;
+        return exact.isEmpty()
+                ? names.stream().filter(anyCase.asMatchPredicate()).toList()
+                : exact;
     }
 
     /** Each part between two % is matched once, at its first place, so that no pattern takes exponential time. */
@@ -59,7 +69,10 @@ final class Listings {
             boolean escaped = like.charAt(i) == '\\' && i + 1 < like.length();
             i += escaped ? 1 : 0;
             int c = like.codePointAt(i);
-            regex.append(!escaped && c == '%' ? ")(?>.*?" : !escaped && c == '_' ? "." : Pattern.quote(Character.toString(c)));
+            regex.append(
+                    !escaped && c == '%'
+                            ? ")(?>.*?"
+                            : !escaped && c == '_' ? "." : Pattern.quote(Character.toString(c)));
         }
         return regex.append("\\z)").toString();
     }
@@ -72,7 +85,8 @@ final class Listings {
         Listing listing = new Listing("TYPE_NAME DATA_TYPE# PRECISION# LITERAL_PREFIX LITERAL_SUFFIX CREATE_PARAMS"
                 + " NULLABLE# CASE_SENSITIVE? SEARCHABLE# UNSIGNED_ATTRIBUTE? FIXED_PREC_SCALE? AUTO_INCREMENT?"
                 + " LOCAL_TYPE_NAME MINIMUM_SCALE# MAXIMUM_SCALE# SQL_DATA_TYPE# SQL_DATETIME_SUB# NUM_PREC_RADIX#");
-        for (ColumnType type : TYPES.stream().sorted(Comparator.comparingInt(JdbcTypes::code)).toList()) {
+        for (ColumnType type :
+                TYPES.stream().sorted(Comparator.comparingInt(JdbcTypes::code)).toList()) {
             boolean decimal = type.kind() == ColumnType.Kind.DECIMAL;
             String quote = JdbcTypes.isNumber(type) || type.equals(ColumnType.BOOLEAN) ? null : "'";
             listing.row()
@@ -84,7 +98,9 @@ final class Listings {
                     .set("CREATE_PARAMS", decimal ? "precision,scale" : type.scale() > 0 ? "precision" : null)
                     .set("NULLABLE", DatabaseMetaData.typeNullable)
                     .set("CASE_SENSITIVE", JdbcTypes.isText(type))
-                    .set("SEARCHABLE", JdbcTypes.isText(type) ? DatabaseMetaData.typeSearchable : DatabaseMetaData.typePredBasic)
+                    .set(
+                            "SEARCHABLE",
+                            JdbcTypes.isText(type) ? DatabaseMetaData.typeSearchable : DatabaseMetaData.typePredBasic)
                     .set("UNSIGNED_ATTRIBUTE", false)
                     .set("FIXED_PREC_SCALE", false)
                     .set("AUTO_INCREMENT", false)
@@ -111,12 +127,15 @@ final class Listings {
                 + " SOURCE_DATA_TYPE# IS_AUTOINCREMENT IS_GENERATEDCOLUMN");
         for (String table : tables) {
             Schema schema = session.schema(table);
-            for (String name : matching(schema.columns().stream().map(Column::name).toList(), pattern, true)) {
+            for (String name :
+                    matching(schema.columns().stream().map(Column::name).toList(), pattern, true)) {
                 Column column = schema.column(name);
                 describe(listing.row(), column)
                         .set("TABLE_NAME", table)
                         .set("NUM_PREC_RADIX", JdbcTypes.isNumber(column.type()) ? 10 : null)
-                        .set("NULLABLE", column.nullable() ? DatabaseMetaData.columnNullable : DatabaseMetaData.columnNoNulls)
+                        .set(
+                                "NULLABLE",
+                                column.nullable() ? DatabaseMetaData.columnNullable : DatabaseMetaData.columnNoNulls)
                         .set("CHAR_OCTET_LENGTH", JdbcTypes.isText(column.type()) ? Limits.VALUE_BYTES : null)
                         .set("ORDINAL_POSITION", schema.indexOf(name) + 1)
                         .set("IS_NULLABLE", column.nullable() ? "YES" : "NO")
@@ -140,11 +159,13 @@ final class Listings {
         Listing listing = new Listing(OF_TABLE + "COLUMN_NAME KEY_SEQ# PK_NAME");
         for (String table : tables) {
             List<Column> key = session.schema(table).key();
-            key.stream().sorted(Comparator.comparing(Column::name)).forEach(column -> listing.row()
-                    .set("TABLE_NAME", table)
-                    .set("COLUMN_NAME", column.name())
-                    .set("KEY_SEQ", key.indexOf(column) + 1)
-                    .set("PK_NAME", keyName(table)));
+            key.stream()
+                    .sorted(Comparator.comparing(Column::name))
+                    .forEach(column -> listing.row()
+                            .set("TABLE_NAME", table)
+                            .set("COLUMN_NAME", column.name())
+                            .set("KEY_SEQ", key.indexOf(column) + 1)
+                            .set("PK_NAME", keyName(table)));
         }
         return listing;
     }
@@ -171,9 +192,11 @@ final class Listings {
         Listing listing = new Listing(
                 "SCOPE# COLUMN_NAME DATA_TYPE# TYPE_NAME COLUMN_SIZE# BUFFER_LENGTH# DECIMAL_DIGITS# PSEUDO_COLUMN#");
         for (String table : tables) {
-            session.schema(table).key().forEach(column -> describe(listing.row(), column)
-                    .set("SCOPE", DatabaseMetaData.bestRowSession)
-                    .set("PSEUDO_COLUMN", DatabaseMetaData.bestRowNotPseudo));
+            session.schema(table)
+                    .key()
+                    .forEach(column -> describe(listing.row(), column)
+                            .set("SCOPE", DatabaseMetaData.bestRowSession)
+                            .set("PSEUDO_COLUMN", DatabaseMetaData.bestRowNotPseudo));
         }
         return listing;
     }

@@ -58,7 +58,9 @@ final class SharedStores {
             return path.toRealPath();
         } catch (IOException absent) {
             Path parent = path.getParent();
-            return parent == null ? path : realPath(parent).resolve(path.getFileName()).normalize();
+            return parent == null
+                    ? path
+                    : realPath(parent).resolve(path.getFileName()).normalize();
         }
     }
 

@@ -74,7 +74,8 @@ public abstract class ConnectionBase extends JdbcObject implements Connection {
     }
 
     @Override
-    public PreparedStatement prepareStatement(String sql, int type, int concurrency, int holdability) throws SQLException {
+    public PreparedStatement prepareStatement(String sql, int type, int concurrency, int holdability)
+            throws SQLException {
         setHoldability(holdability);
         return prepareStatement(sql, type, concurrency);
     }

@@ -121,7 +121,7 @@ public abstract class LabelledResultSet extends ForwardResultSet {
     }
 
     @Override
-    public @Nullable Object getObject(String label, Map<String,Class<?>> types) throws SQLException {
+    public @Nullable Object getObject(String label, Map<String, Class<?>> types) throws SQLException {
         return getObject(findColumn(label), types);
     }
 

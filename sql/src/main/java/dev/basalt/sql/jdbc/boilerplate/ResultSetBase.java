@@ -76,7 +76,7 @@ public abstract class ResultSetBase extends LabelledResultSet {
     }
 
     @Override
-    public @Nullable Object getObject(int column, Map<String,Class<?>> types) throws SQLException {
+    public @Nullable Object getObject(int column, Map<String, Class<?>> types) throws SQLException {
         return getObject(column);
     }
 

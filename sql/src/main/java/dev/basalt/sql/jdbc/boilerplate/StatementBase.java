@@ -71,7 +71,9 @@ public abstract class StatementBase extends JdbcObject implements Statement {
 
     @Override
     public int[] executeBatch() throws SQLException {
-        return Arrays.stream(executeLargeBatch()).mapToInt(StatementBase::narrow).toArray();
+        return Arrays.stream(executeLargeBatch())
+                .mapToInt(StatementBase::narrow)
+                .toArray();
     }
 
     @Override
