@@ -27,15 +27,15 @@ class ChunkPagesTest {
         NOISE,
         NOISE_TWICE,
         HEX_DIGITS,
- FEW_HEX_DIGITS;
+        FEW_HEX_DIGITS;
 
- byte[] next(Random random) {
- byte[] bytes = new byte[this == FEW_HEX_DIGITS ? 30 : 100];
+        byte[] next(Random random) {
+            byte[] bytes = new byte[this == FEW_HEX_DIGITS ? 30 : 100];
             random.nextBytes(bytes);
             if (this == NOISE_TWICE) {
                 System.arraycopy(bytes, 0, bytes, 50, 50);
             } else if (this != NOISE) {
- IntStream.range(0, bytes.length).forEach(i -> bytes[i] = (byte) Character.forDigit(bytes[i] & 15, 16));
+                IntStream.range(0, bytes.length).forEach(i -> bytes[i] = (byte) Character.forDigit(bytes[i] & 15, 16));
             }
             return bytes;
         }
@@ -77,13 +77,13 @@ class ChunkPagesTest {
             assertEquals(0, getAll(stored));
             assertEquals(
                     switch (kind) {
- case NOISE -> Encoding.PLAIN;
- case NOISE_TWICE, HEX_DIGITS -> Encoding.ZSTD_FRAMES;
- case FEW_HEX_DIGITS -> Encoding.FSST;
- },
+                        case NOISE -> Encoding.PLAIN;
+                        case NOISE_TWICE, HEX_DIGITS -> Encoding.ZSTD_FRAMES;
+                        case FEW_HEX_DIGITS -> Encoding.FSST;
+                    },
                     stored.file.stripeAt(0).entry(1).encoding());
             long symbolTables = kind == Value.FEW_HEX_DIGITS ? 1 : 0;
- assertEquals(kind == Value.HEX_DIGITS, stored.cache.usage().loads() > symbolTables);
+            assertEquals(kind == Value.HEX_DIGITS, stored.cache.usage().loads() > symbolTables);
         }
     }
 

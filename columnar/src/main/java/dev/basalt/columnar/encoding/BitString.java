@@ -3,7 +3,6 @@ package dev.basalt.columnar.encoding;
 import dev.basalt.core.io.ByteWriter;
 import dev.basalt.core.io.MappedFile;
 import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Values less their minimum, packed one after another. Unlike {@link PackedLongs} it has no lanes to pad, and no frames to read,

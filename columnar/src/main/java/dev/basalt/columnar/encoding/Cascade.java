@@ -9,16 +9,16 @@ import org.jspecify.annotations.Nullable;
  * among the steps before their own. A long sequence is judged by a few of its vectors.
  *
  * @param floating whether the values are floating-point numbers
- * @param steps how many of the {@link Step}s may be used
+ * @param steps those that may be used
  * @param rowsPerValue above 1 for the values of a {@link LongTable}, each of which pays the price for several rows
  */
-record Cascade(Aim aim, boolean floating, int steps, double rowsPerValue) {
+record Cascade(Aim aim, boolean floating, List<Cascade.Step> steps, double rowsPerValue) {
     private static final int SAMPLE_VECTORS = 5;
 
     /** With the price of each in bits a row, which is about ten for each nanosecond that it adds to decoding a value. */
-    private enum Step {
+    enum Step {
         FRAME_OF_REFERENCE(0),
-        BIT_STRING(2),
+        BIT_STRING(8),
         PATCHED(0.5),
         LINE(1),
         COMMON_DIVISOR(1),
@@ -33,15 +33,19 @@ record Cascade(Aim aim, boolean floating, int steps, double rowsPerValue) {
         Step(double priceBits) {
             this.priceBits = priceBits;
         }
+
+        List<Step> earlier() {
+            return ALL.subList(0, ALL.indexOf(this));
+        }
     }
 
     static Cascade of(Aim aim, boolean floating) {
-        return new Cascade(aim, floating, Step.ALL.size(), 1);
+        return new Cascade(aim, floating, Step.ALL, 1);
     }
 
     /** For values of which each is found with no search or look-up. */
     static Cascade direct() {
-        return new Cascade(Aim.SIZE, false, Step.PATCHED.ordinal(), 1);
+        return new Cascade(Aim.SIZE, false, Step.PATCHED.earlier(), 1);
     }
 
     /** For the codes of a dictionary. */
@@ -56,7 +60,7 @@ record Cascade(Aim aim, boolean floating, int steps, double rowsPerValue) {
 
     /** Encodes from 1 to 65,536 values. */
     byte[] encode(long[] values) {
-        return offer(values, steps > Step.DICTIONARY.ordinal() ? Distinct.of(values) : null)
+        return offer(values, steps.contains(Step.DICTIONARY) ? Distinct.of(values) : null)
                 .bytes();
     }
 
@@ -79,7 +83,7 @@ record Cascade(Aim aim, boolean floating, int steps, double rowsPerValue) {
         long[] sample = sample(values);
         Step winner = Step.FRAME_OF_REFERENCE;
         Offer best = new Offer(PackedLongs.encode(sample), price(winner, sample));
-        for (Step step : Step.ALL.subList(1, Math.min(steps, Step.DICTIONARY.ordinal()))) {
+        for (Step step : steps.subList(1, steps.size())) {
             double price = price(step, sample);
             double cost = best.cost();
             best = price < cost ? best.or(encode(step, sample), price) : best;
@@ -89,9 +93,7 @@ record Cascade(Aim aim, boolean floating, int steps, double rowsPerValue) {
             return best;
         }
         byte[] whole = encode(winner, values);
-        return whole == null
-                ? before(winner, floating).byTrial(values)
-                : new Offer(whole, price(winner, values));
+        return whole == null ? before(winner, floating).byTrial(values) : new Offer(whole, price(winner, values));
     }
 
     private double price(Step step, long[] values) {
@@ -131,12 +133,13 @@ record Cascade(Aim aim, boolean floating, int steps, double rowsPerValue) {
             case COMMON_DIVISOR -> DividedLongs.encode(values, before(step, false));
             case ALP -> floating ? AlpLongs.encode(values, before(step, false)) : null;
             case RUN_ENDS -> RunLongs.encode(values, before(step, floating));
-            case DICTIONARY -> throw new IllegalArgumentException("a dictionary is not chosen by trial");
+            // It is judged on all the values, in offer.
+            case DICTIONARY -> null;
         };
     }
 
     private Cascade before(Step step, boolean stillFloating) {
-        return new Cascade(aim, stillFloating, step.ordinal(), rowsPerValue);
+        return new Cascade(aim, stillFloating, step.earlier(), rowsPerValue);
     }
 
     /** Gives each row of {@code gaps} a neighbour's value, which neither widens a vector's range nor breaks a run. */

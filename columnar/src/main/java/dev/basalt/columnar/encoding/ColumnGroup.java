@@ -80,7 +80,8 @@ final class ColumnGroup {
             long[] table = table(member, examples);
             double price = member.cascade.aim().price(PRICE_BITS, codes.length);
             if (!offers.isEmpty()) {
-                offers.add(new Offer(LookupLongs.encodeFollower(table, codes.length, ownerColumn, member.cascade), price));
+                offers.add(
+                        new Offer(LookupLongs.encodeFollower(table, codes.length, ownerColumn, member.cascade), price));
             } else if (member.longs == null
                     && table.length == requireNonNull(member.distinct).size()) {
                 offers.add(member.numbers());

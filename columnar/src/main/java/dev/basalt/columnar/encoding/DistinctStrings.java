@@ -10,15 +10,35 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The distinct strings of some rows.
- *
- * @param entries the strings, ascending
- * @param places each row's place among them; its values are the places themselves
  */
-record DistinctStrings(ByteStrings entries, Distinct places) {
+public final class DistinctStrings {
     private static final int MIN_MEAN_USES = 2;
 
-    /** Null if too many are distinct. At least one row is not null, and a null row gets a neighbour's place. */
-    static @Nullable DistinctStrings of(ByteStrings values, BitSet nulls) {
+    private final ByteStrings entries;
+    private final Distinct places;
+
+    private DistinctStrings(ByteStrings entries, Distinct places) {
+        this.entries = entries;
+        this.places = places;
+    }
+
+    /** The strings, ascending. */
+    public ByteStrings entries() {
+        return entries;
+    }
+
+    /** Each row's place among the entries, in an array that is lent. A null row has a neighbour's. */
+    public char[] codes() {
+        return places.codes();
+    }
+
+    /** The codes, with the places themselves as the values. */
+    Distinct places() {
+        return places;
+    }
+
+    /** Null if strings are used less than twice on average. Of up to 65,536 rows, at least one is not null. */
+    public static @Nullable DistinctStrings of(ByteStrings values, BitSet nulls) {
         int limit = Math.max(1, (values.count() - nulls.cardinality()) / MIN_MEAN_USES);
         Distinct hashed = Distinct.unsorted(Cascade.fillGaps(hashes(values), nulls), limit);
         if (hashed == null) {

@@ -23,7 +23,8 @@ final class LongTable {
     }
 
     static ByteWriter write(long[] entries, int rows, Cascade cascade, ByteWriter out) {
- return Sections.writeSized(cascade.forTable(entries.length, rows).encode(entries), out.fixedInt(entries.length));
+        return Sections.writeSized(
+                cascade.forTable(entries.length, rows).encode(entries), out.fixedInt(entries.length));
     }
 
     int size() {

@@ -43,7 +43,7 @@ final class LookupLongs implements LongValues {
     }
 
     static byte[] encodeFollower(long[] table, int rows, int owner, Cascade inner) {
- return LongTable.write(table, rows, inner, Encoding.LOOKUP.begin())
+        return LongTable.write(table, rows, inner, Encoding.LOOKUP.begin())
                 .fixedInt(owner)
                 .toArray();
     }

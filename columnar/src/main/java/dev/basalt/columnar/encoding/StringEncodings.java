@@ -83,7 +83,7 @@ record StringEncodings(Aim aim, boolean searched) {
             long dense = ZstdStrings.estimateBytes(values, Effort.DENSE);
             Effort effort = dense < DENSE_SHARE_OF_LIGHT * light ? Effort.DENSE : Effort.LIGHT;
             double limit = Math.min(size, ZSTD_SHARE_OF_PLAIN * plain.length);
- if ((effort == Effort.DENSE ? dense : light) < limit) {
+            if ((effort == Effort.DENSE ? dense : light) < limit) {
                 byte[] frames = ZstdStrings.encode(values, effort);
                 if (frames.length < ZSTD_SHARE_OF_PLAIN * plain.length) {
                     return frames;

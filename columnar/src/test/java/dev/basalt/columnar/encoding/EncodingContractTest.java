@@ -91,7 +91,8 @@ class EncodingContractTest {
                                 LookupLongs.encodeOwner(distinct.values(), distinct.wideCodes(), Cascade.direct()))),
                 new Codec<>(
                         "look-up",
-                        byDistinct(distinct -> LookupLongs.encodeFollower(distinct.values(), distinct.codes().length, 0, Cascade.direct())),
+                        byDistinct(distinct -> LookupLongs.encodeFollower(
+                                distinct.values(), distinct.codes().length, 0, Cascade.direct())),
                         values -> Distinct.of(values).wideCodes()),
                 new Codec<>(
                         "difference",
