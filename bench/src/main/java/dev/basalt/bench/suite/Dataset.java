@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.basalt.Basalt;
 import dev.basalt.Batch;
+import dev.basalt.RecordCursor;
 import dev.basalt.RecordTable;
 import dev.basalt.model.Column;
 import dev.basalt.model.ColumnType;
+import dev.basalt.model.KeyRange;
 import dev.basalt.model.Row;
 import dev.basalt.model.Schema;
 import java.sql.Connection;
@@ -44,10 +46,6 @@ final class Dataset {
 
     static Dataset trips(int limit) throws SQLException {
         return of(RealTable.TRIPS, limit);
-    }
-
-    static String tripsQuery(int limit) {
-        return RealTable.TRIPS.query(limit);
     }
 
     static Dataset flights(int limit) throws SQLException {
@@ -123,15 +121,12 @@ final class Dataset {
     Object[] key(int row) {
         Object[] key = new Object[schema.key().size()];
         for (int i = 0; i < key.length; i++) {
-            Object cell = cell(schema.key().get(i).name(), row, Object.class);
+            Object cell = requireNonNull(
+                    columns.get(schema.indexOf(schema.key().get(i).name())).get(row));
             // A row number is boxed afresh, to lie in memory beside the key that holds it.
             key[i] = cell instanceof Long number ? (Object) number.longValue() : cell;
         }
         return key;
-    }
-
-    <T> T cell(String column, int row, Class<T> type) {
-        return type.cast(requireNonNull(columns.get(schema.indexOf(column)).get(row)));
     }
 
     /** Hands over every row, a batch at a time. */
@@ -152,5 +147,19 @@ final class Dataset {
             db.write(batch);
         });
         return table;
+    }
+
+    /** Throws unless the table holds these rows and no others. */
+    void checkHeldBy(RecordTable<Row> table) {
+        try (RecordCursor<Row> cursor = table.scan(KeyRange.all())) {
+            for (int index = 0; index < rows; index++) {
+                if (!cursor.next() || !cursor.value().equals(row(index))) {
+                    throw new WrongAnswer("did not get back " + row(index));
+                }
+            }
+            if (cursor.next()) {
+                throw new WrongAnswer("got back " + cursor.value() + ", which was never written");
+            }
+        }
     }
 }

@@ -65,7 +65,12 @@ enum RealTable {
     }
 
     private static String file(String name) {
-        return "'" + Path.of(System.getenv(FOLDER_VARIABLE), name).toString().replace("'", "''") + "'";
+        return literal(Path.of(System.getenv(FOLDER_VARIABLE), name));
+    }
+
+    /** A path as SQL text. */
+    static String literal(Path path) {
+        return "'" + path.toString().replace("'", "''") + "'";
     }
 
     /** The table's name in queries. */
