@@ -69,14 +69,10 @@ final class Blend {
     }
 
     private void copyStrings(long[] flags, ColumnVector first, ColumnVector second, int size) {
-        ByteStrings strings = out.strings();
+        
         for (int row = 0; row < size; row++) {
             if (!out.isNull(row)) {
-                ColumnVector from = flags[row] == 1 ? first : second;
-                int index = (int) from.getLong(row);
-                int length = from.strings().length(index);
-                Call.checkSize((long) strings.offset(strings.count()) + length);
-                out.longs()[row] = strings.add(from.strings().array(), from.strings().offset(index), length);
+                out.longs()[row] = Call.copyString(flags[row] == 1 ? first : second, row, out.strings());
             }
         }
     }

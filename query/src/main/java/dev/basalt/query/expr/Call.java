@@ -133,6 +133,14 @@ public final class Call {
         return out.strings().array();
     }
 
+    /** Adds a row's string to others, and returns its index there. */
+    static int copyString(ColumnVector from, int row, ByteStrings to) {
+        ByteStrings strings = from.strings();
+        int index = (int) from.getLong(row);
+        checkSize((long) to.offset(to.count()) + strings.length(index));
+        return to.add(strings.array(), strings.offset(index), strings.length(index));
+    }
+
     /** The limit is on a whole batch, because a thousand values that are each just within it would not fit in memory. */
     static void checkSize(long bytes) {
         Limits.check(bytes, Limits.VALUE_BYTES, "bytes of computed text");

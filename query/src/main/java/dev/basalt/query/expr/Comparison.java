@@ -1,5 +1,6 @@
 package dev.basalt.query.expr;
 
+import java.time.temporal.Temporal;
 import static java.util.Objects.requireNonNull;
 
 import dev.basalt.core.row.Values;
@@ -36,8 +37,8 @@ public enum Comparison {
 
     /** A column against a constant of any type that it can be compared with. */
     public Filter filter(String column, ColumnType type, Object constant) {
-        ColumnType other = Constant.of(constant).type();
-        if (!Types.isTime(type) || !Types.isTime(other)) {
+        
+        if (!Types.isTime(type) || !(constant instanceof Temporal)) {
             boolean textAsBytes = Types.isText(type) && constant instanceof byte[];
             return filter(column, textAsBytes ? Spelling.decode((byte[]) constant) : constant);
         }

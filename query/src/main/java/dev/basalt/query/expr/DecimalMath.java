@@ -1,5 +1,6 @@
 package dev.basalt.query.expr;
 
+import dev.basalt.model.Limits;
 import com.google.common.base.Suppliers;
 import dev.basalt.core.row.Decimals;
 import dev.basalt.core.row.Values;
@@ -150,12 +151,12 @@ final class DecimalMath {
         return divisor;
     }
 
-    /** A computed decimal has at most {@link Decimals#MAX_SCALE} digits on either side of its point. */
+    /** A computed decimal may have more digits than a stored one, but is no larger and no finer. */
     static BigDecimal bounded(BigDecimal value) {
         long wholeDigits = (long) value.precision() - value.scale();
         if (value.signum() == 0 || wholeDigits < -Decimals.MAX_SCALE) {
             return BigDecimal.valueOf(0, Math.clamp(value.scale(), 0, Decimals.MAX_SCALE));
-        } else if (wholeDigits > Decimals.MAX_SCALE) {
+        } else if (wholeDigits > Decimals.MAX_SCALE + Limits.DECIMAL_DIGITS) {
             throw DataException.outOfRange(ColumnType.DECIMAL);
         }
         return value.setScale(Math.clamp(value.scale(), 0, Decimals.MAX_SCALE), RoundingMode.HALF_UP);

@@ -1,6 +1,7 @@
 package dev.basalt.query.expr;
 
 import dev.basalt.model.ColumnType;
+import java.util.function.LongUnaryOperator;
 import java.util.function.Supplier;
 
 /** A function of a time that changes only from one hour, day or other step to the next. */
@@ -11,44 +12,42 @@ final class Steps implements Unary.Kernel {
 
     private final long step;
     private final Unary.Kernel kernel;
-    private final long[] firsts = new long[MAX_RUNS + 1];
-    private final long[] results = new long[MAX_RUNS + 1];
-    private final int[] ends = new int[MAX_RUNS + 1];
+    private final LongUnaryOperator function;
 
-    private Steps(long step, Unary.Kernel kernel) {
+    private Steps(long step, LongUnaryOperator function, Unary.Kernel kernel) {
         this.step = step;
+        this.function = function;
         this.kernel = kernel;
     }
 
-    /** Rows often come in order of time, and then the kernel sees only the first row of each step. */
-    static Expr of(ColumnType type, Expr time, long step, Supplier<Unary.Kernel> kernels) {
-        return new Unary(type, time, () -> new Steps(step, kernels.get()));
+    /**
+     * Rows often come in order of time, and then the function is called once for each run of them.
+     *
+     * @param function takes the number of a step, counted from 1970
+     * @param kernels do the same for rows in any order
+     */
+    static Expr of(ColumnType type, Expr time, long step, LongUnaryOperator function, Supplier<Unary.Kernel> kernels) {
+        return new Unary(type, time, () -> new Steps(step, function, kernels.get()));
     }
 
     @Override
     public void apply(long[] in, long[] nulls, long[] out, int size) {
         boolean promising = size >= MIN_ROWS && Math.abs((in[size - 1] >> 1) - (in[0] >> 1)) < MAX_RUNS / 2 * step;
-        if (!promising || Nulls.any(nulls) || !fillRuns(in, nulls, out, size)) {
+        if (!promising || Nulls.any(nulls) || !fillRuns(in, out, size)) {
             kernel.apply(in, nulls, out, size);
         }
     }
 
     /** Finds the runs as if the rows were in order, and returns whether every row proved to be in its run's step. */
-    private boolean fillRuns(long[] in, long[] nulls, long[] out, int size) {
-        int runs = 0;
-        for (int row = 0; row < size; row = ends[runs++]) {
-            if (runs == ends.length) {
+    private boolean fillRuns(long[] in, long[] out, int size) {
+        for (int row = 0, run = 0; row < size; run++) {
+            long number = Math.floorDiv(in[row], step);
+            long low = number * step;
+            int end = endOfRun(in, row, size);
+            if (run > MAX_RUNS || low > low + step || !fill(in, low, low + step - 1, function.applyAsLong(number), out, row, end)) {
                 return false;
             }
-            firsts[runs] = in[row];
-            ends[runs] = endOfRun(in, row, size);
-        }
-        kernel.apply(firsts, nulls, results, runs);
-        for (int run = 0; run < runs; run++) {
-            long low = firsts[run] - Math.floorMod(firsts[run], step);
-            if (low > low + step || !fill(in, low, low + step - 1, results[run], out, run == 0 ? 0 : ends[run - 1], ends[run])) {
-                return false;
-            }
+            row = end;
         }
         return true;
     }

@@ -88,8 +88,9 @@ public enum TimeField {
                     : Unary.of(seconds, time, LongMath.scale(seconds, 1));
         } else if (this == HOUR || this == MINUTE) {
             Divisor unit = new Divisor(ticks(type));
-            Divisor cycle = new Divisor(this == HOUR ? 24 : 60);
-            return Steps.of(ColumnType.LONG, time, ticks(type), () -> {
+            int period = this == HOUR ? 24 : 60;
+ Divisor cycle = new Divisor(period);
+            return Steps.of(ColumnType.LONG, time, ticks(type), number -> Math.floorMod(number, period), () -> {
                 long[] units = new long[CAPACITY];
                 return (in, nulls, out, size) -> {
                     unit.floor(in, nulls, units, size);
@@ -133,7 +134,7 @@ public enum TimeField {
                 throw DataException.outOfRange(time.type());
             }
         };
-        return Steps.of(type, time, perDay, () -> days.then(new DayTable(checked)));
+        return Steps.of(type, time, perDay, checked, () -> days.then(new DayTable(checked)));
     }
 
     /** The start of the unit that a time lies in. A date stays a date. */
@@ -149,8 +150,9 @@ public enum TimeField {
         } else if (type.kind() == Kind.DATE) {
             return time;
         }
-        Unary.Kernel units = new Divisor(ticks(type))::floor;
-        return Steps.of(type, time, ticks(type), () -> units.then(LongMath.scale(type, ticks(type))));
+        long ticks = ticks(type);
+        Unary.Kernel units = new Divisor(ticks)::floor;
+        return Steps.of(type, time, ticks, number -> number * ticks, () -> units.then(LongMath.scale(type, ticks)));
     }
 
     private LocalDate start(LocalDate date) {

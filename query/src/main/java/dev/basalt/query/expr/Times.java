@@ -62,7 +62,7 @@ public final class Times {
         if (ticksPerDay(to) >= from) {
             return Unary.of(to, time, LongMath.scale(to, ticksPerDay(to) / from));
         } else if (to.kind() == Kind.DATE) {
-            return Steps.of(to, time, from, () -> new Divisor(from)::floor);
+            return Steps.of(to, time, from, day -> day, () -> new Divisor(from)::floor);
         }
         return Unary.of(to, time, nearest(from / ticksPerDay(to)));
     }

@@ -10,10 +10,10 @@ import dev.basalt.query.expr.Like;
 import dev.basalt.query.expr.Logic;
 import dev.basalt.query.expr.Membership;
 import dev.basalt.query.expr.Numbers;
-import dev.basalt.query.expr.PerCode;
 import dev.basalt.query.expr.Regex;
 import dev.basalt.query.expr.StringBuilding;
 import dev.basalt.query.expr.Strings;
+import dev.basalt.query.expr.Tabulated;
 import dev.basalt.query.expr.TimeField;
 import dev.basalt.query.expr.Times;
 import java.math.RoundingMode;
@@ -138,7 +138,7 @@ final class Calls {
         Expr operand = translator.apply(value);
         Expr found = operand.type().isStoredAsLong()
                 ? Membership.in(operand, list)
-                : new PerCode(operand, Membership.in(new Expr.Ref(0, operand.type()), list));
+                : new Tabulated(operand, Membership.in(new Expr.Ref(0, operand.type()), list));
         return negated ? Logic.not(found) : found;
     }
 

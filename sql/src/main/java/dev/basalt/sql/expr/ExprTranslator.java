@@ -1,10 +1,11 @@
 package dev.basalt.sql.expr;
 
+import dev.basalt.core.row.Decimals;
 import dev.basalt.model.ColumnType;
 import dev.basalt.query.expr.Casts;
 import dev.basalt.query.expr.Constant;
 import dev.basalt.query.expr.Expr;
-import dev.basalt.query.expr.PerCode;
+import dev.basalt.query.expr.Tabulated;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -40,7 +41,7 @@ public final class ExprTranslator {
     }
 
     public Expr translate(RexNode node, List<ColumnType> input) {
-        return new Scope(input, false).translate(node);
+        return new Scope(input, node, false).translate(node);
     }
 
     /** Whether an expression has one value for the whole statement. */
@@ -83,17 +84,19 @@ public final class ExprTranslator {
 
     private final class Scope {
         private final List<ColumnType> input;
-        /** Whether this is the body of a {@link PerCode}, whose one column is its first. */
-        private final boolean perCode;
+private final RexNode root;
+        /** Whether this is the body of a {@link Tabulated}, whose one column is its first. */
+        private final boolean tabulated;
 
-        Scope(List<ColumnType> input, boolean perCode) {
+        Scope(List<ColumnType> input, RexNode root, boolean tabulated) {
+ this.root = root;
             this.input = input;
-            this.perCode = perCode;
+            this.tabulated = tabulated;
         }
 
         Expr translate(RexNode node) {
             return switch (node) {
-                case RexInputRef ref -> new Expr.Ref(perCode ? 0 : ref.getIndex(), input.get(ref.getIndex()));
+                case RexInputRef ref -> new Expr.Ref(tabulated ? 0 : ref.getIndex(), input.get(ref.getIndex()));
                 case RexLiteral literal -> Literals.of(literal);
                 case RexDynamicParam parameter -> parameter(parameter);
                 case RexSubQuery _, RexOver _ -> throw SqlTypes.unsupported("a subquery or window in this place");
@@ -110,14 +113,14 @@ public final class ExprTranslator {
                         ? Constant.of(value)
                         : folded;
             }
-            int column = perCode ? -1 : onlyCodedColumn(call);
+            int column = tabulated ? -1 : columnToTabulate(call);
             return column < 0
                     ? build(call)
-                    : new PerCode(new Expr.Ref(column, input.get(column)), new Scope(input, true).build(call));
+                    : new Tabulated(new Expr.Ref(column, input.get(column)), new Scope(input, root, true).build(call));
         }
 
-        /** The column with a dictionary on which alone a call depends, or -1. */
-        private int onlyCodedColumn(RexCall call) {
+        /** The one column that a call reads, if looking its result up would be quicker than working it out, or -1. */
+ private int columnToTabulate(RexCall call) {
             if (call.getKind() == SqlKind.CAST || call.isA(Set.of(SqlKind.IS_NULL, SqlKind.IS_NOT_NULL))) {
                 return -1;
             }
@@ -126,7 +129,17 @@ public final class ExprTranslator {
                 return -1;
             }
             ColumnType type = input.get(columns.nth(0));
-            return type.isStoredAsLong() || type.precision() > 0 ? -1 : columns.nth(0);
+            boolean fixedWidth = type.isStoredAsLong() || type.precision() > 0;
+            boolean encodes = call.equals(root) && SqlTypeUtil.isDecimal(call.getType()) && call.getType().getPrecision() > Decimals.LONG_DIGITS;
+            return !fixedWidth || (type.isStoredAsLong() && !type.isFloating() && (encodes || isSlow(call))) ? columns.nth(0) : -1;
+        }
+
+        /** Whether it makes text, or divides decimals. */
+        private static boolean isSlow(RexNode node) {
+            return node instanceof RexCall call
+                    && (SqlTypeUtil.isString(call.getType())
+                            || (call.getKind() == SqlKind.DIVIDE && SqlTypeUtil.isDecimal(call.getType()))
+                            || call.getOperands().stream().anyMatch(Scope::isSlow));
         }
 
         private Expr build(RexCall call) {
