@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class DirectAccess implements Scope, AutoCloseable {
     private final Engine engine;
     private final boolean exclusive;
+    private final boolean readsApplied;
     private @Nullable ReadPoint moment;
     private long sequence;
 
@@ -31,6 +32,8 @@ public final class DirectAccess implements Scope, AutoCloseable {
     private DirectAccess(Engine engine, boolean exclusive) {
         this.engine = engine;
         this.exclusive = exclusive;
+        // After a failure, what is applied may never be published.
+        this.readsApplied = exclusive && engine.health.failure() == null;
     }
 
     public static DirectAccess shared(Engine engine) {
@@ -75,8 +78,7 @@ public final class DirectAccess implements Scope, AutoCloseable {
 
     private ReadPoint moment() {
         if (moment == null) {
-            // After a failure, what is applied will never be published.
-            moment = engine.pin(exclusive && engine.health.failure() == null);
+            moment = engine.pin(readsApplied);
             sequence = Math.max(sequence, moment.sequence);
         }
         return moment;

@@ -1,0 +1,128 @@
+package dev.basalt.server.command;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.basalt.model.ColumnType;
+import dev.basalt.query.plan.Cancellation;
+import dev.basalt.server.resp.ErrorReply;
+import dev.basalt.server.resp.Reply;
+import dev.basalt.sql.Prepared;
+import dev.basalt.sql.Result;
+import dev.basalt.sql.Session;
+import dev.basalt.sql.model.ResultColumn;
+import dev.basalt.sql.model.SqlState;
+import dev.basalt.sql.model.StatementException;
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.time.LocalDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** {@code SQL}: one statement, which commits by itself, and its whole result. */
+public final class SqlCommand {
+    /** How many statements run at once. Each is parallel in itself. */
+    public static final int CONCURRENCY = 4;
+
+    private SqlCommand() {}
+
+    static void define(Commands.Group group) {
+        group.add(
+                Command.Kind.SQL,
+                "sql statement [argument ...]",
+                "Runs a statement, with an argument for each ?.",
+                call -> {
+                    try {
+                        run(call);
+                    } catch (StatementException e) {
+                        throw new ErrorReply("ERR " + e.getMessage() + " (SQLSTATE "
+                                + e.state().code() + ")");
+                    } finally {
+                        call.client.runningQuery = null;
+                    }
+                });
+    }
+
+    private static void run(Call call) {
+        Settings settings = call.client.instance.settings;
+        Cancellation cancellation = new Cancellation(settings.sqlTimeout());
+        call.client.runningQuery = cancellation;
+        try (Session session = new Session(call.client.instance.store)) {
+            // Together, a quarter of the heap.
+            session.setMemoryLimit(Runtime.getRuntime().maxMemory() / 4 / CONCURRENCY);
+            Prepared statement = session.prepare(text(call.word(1), "the statement"));
+            try (Result result = statement.execute(arguments(call, statement.parameterTypes()), cancellation)) {
+                if (session.inTransaction()) {
+                    throw new StatementException(
+                            SqlState.NOT_SUPPORTED,
+                            "each SQL command commits by itself, so none can begin a transaction");
+                } else if (result.isQuery()) {
+                    rows(call.reply, result, settings.sqlRows());
+                } else {
+                    call.reply.integer(result.updateCount());
+                }
+            }
+        }
+    }
+
+    /** The protocol has only bytes. Those that are not meant as bytes are text, which the statement casts. */
+    private static List<Object> arguments(Call call, List<ColumnType> types) {
+        List<Object> arguments = new ArrayList<>();
+        for (byte[] word : call.wordsFrom(2)) {
+            int index = arguments.size();
+            boolean raw = index >= types.size() || types.get(index).equals(ColumnType.BYTES);
+            arguments.add(raw ? word : text(word, "argument " + (index + 1)));
+        }
+        return arguments;
+    }
+
+    private static String text(byte[] word, String what) {
+        try {
+            return UTF_8.newDecoder().decode(ByteBuffer.wrap(word)).toString();
+        } catch (CharacterCodingException e) {
+            throw new StatementException(SqlState.BAD_VALUE, what + " is not valid UTF-8", 0, 0, e);
+        }
+    }
+
+    private static void rows(Reply reply, Result result, int maxRows) {
+        List<ResultColumn> columns = result.columns();
+        reply.map(3);
+        reply.text("columns");
+        reply.array(columns.size());
+        columns.forEach(column -> reply.text(column.name()));
+        reply.text("types");
+        reply.array(columns.size());
+        columns.forEach(column -> reply.text(column.typeName()));
+        reply.text("rows");
+        int start = reply.size();
+        int[] count = {0};
+        while (result.next()) {
+            if (++count[0] > maxRows) {
+                throw new StatementException(
+                        SqlState.LIMIT,
+                        "the result has more than " + maxRows + " rows: ask for it in pages, with LIMIT");
+            }
+            reply.array(columns.size());
+            for (int column = 0; column < columns.size(); column++) {
+                value(reply, result.get(column));
+            }
+        }
+        reply.insert(start, () -> reply.array(count[0]));
+    }
+
+    private static void value(Reply reply, @Nullable Object value) {
+        switch (value) {
+            case null -> reply.nil();
+            case Boolean truth -> reply.bool(truth);
+            case Integer _, Long _ -> reply.integer(((Number) value).longValue());
+            case Float _, Double _ ->
+                reply.floating(value.toString().replace("Infinity", "inf").replace("NaN", "nan"));
+            case BigDecimal decimal -> reply.text(decimal.toPlainString());
+            case byte[] bytes -> reply.bulk(bytes);
+            case LocalDateTime time -> reply.text(DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time));
+            default -> reply.text(value.toString());
+        }
+    }
+}
