@@ -87,7 +87,7 @@ class SlowClientTest {
     void aClientThatOnlyEverWritesIsClosedRatherThanHung() throws Exception {
         Wire writer = rig.connect();
         assertThrows(UncheckedIOException.class, () -> {
-            while (true) {
+            for (long sent = 0; sent < 10L * CAP; sent += GETS.length()) {
                 writer.write(GETS);
             }
         });

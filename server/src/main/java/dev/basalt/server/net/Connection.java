@@ -1,5 +1,6 @@
 package dev.basalt.server.net;
 
+import java.time.Duration;
 import dev.basalt.server.command.Client;
 import dev.basalt.server.command.Instance;
 import dev.basalt.server.command.Lane;
@@ -33,7 +34,10 @@ final class Connection extends ChannelInboundHandlerAdapter {
     /** With more than this waiting for the client to read its replies, it is closed. */
     private static final int STUCK_BACKLOG_BYTES = 1 << 30;
 
-    final Loop loop;
+    /** How long a client that goes on sending has to read its last replies. */
+private static final Duration LAST_READ_TIME = Duration.ofSeconds(5);
+
+final Loop loop;
 
     private final SocketChannel channel;
     private final Instance instance;
@@ -44,7 +48,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
     private final Outbox outbox;
     private final Client client;
     private final Queue<Request> arrived = new ArrayDeque<>();
-    private final @Nullable Future<?> authDeadline;
+    
 
     /** Whether the client is with another thread, or waits for its next turn on this one. */
     private boolean away;
@@ -67,10 +71,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
         parser = new RequestParser(account.newShare());
         outbox = new Outbox(channel, account.newShare(), this::advance);
         client = new Client(instance, account, channel.remoteAddress(), channel.localAddress());
-        long patience = instance.settings.authTimeout().toNanos();
-        authDeadline = client.isAuthenticated()
-                ? null
-                : channel.eventLoop().schedule(this::closeIfStranger, patience, TimeUnit.NANOSECONDS);
+        if (!client.isAuthenticated()) { Deadline.set(channel, instance.settings.authTimeout(), this::closeIfStranger); }
     }
 
     @Override
@@ -82,7 +83,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
                 bytes.readBytes(loop.input, 0, length);
                 parse(ByteBuffer.wrap(loop.input, 0, length));
             }
-            ignoredInput |= finishing;
+            if (finishing && !ignoredInput) { ignoredInput = true; Deadline.set(channel, LAST_READ_TIME, this::abort); }
         } finally {
             bytes.release();
         }
@@ -104,9 +105,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
                 }
             }
         } catch (ErrorReply refusal) {
-            if (refusal.isOutOfMemory()) {
-                noteEviction();
-            }
+            if (refusal.isOutOfMemory() && outbox.isFull(client.isAuthenticated())) { evict(); } else if (refusal.isOutOfMemory()) { noteEviction(); }
             lastWord = refusal;
             finishing = true;
         }
@@ -214,7 +213,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
             outbox.send(client.reply());
         }
         var _ = channel.closeFuture().addListener(_ -> account.close());
-        outbox.close(() -> ignoredInput);
+        outbox.close(() -> ignoredInput && !channel.isInputShutdown());
     }
 
     private void closeIfStranger() {
@@ -258,19 +257,14 @@ final class Connection extends ChannelInboundHandlerAdapter {
     @Override
     public void userEventTriggered(ChannelHandlerContext context, Object event) {
         if (event instanceof ChannelInputShutdownEvent) {
-            ignoredInput = false;
-            if (ended) {
-                outbox.close(() -> false);
-            }
+            if (ended) { outbox.close(() -> false); }
             finish();
         }
     }
 
     @Override
     public void channelInactive(ChannelHandlerContext context) {
-        if (authDeadline != null) {
-            authDeadline.cancel(false);
-        }
+        
         // As in Redis, a client may send writes and leave without waiting for the replies.
         finish();
     }

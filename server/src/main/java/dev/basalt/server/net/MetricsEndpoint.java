@@ -1,5 +1,6 @@
 package dev.basalt.server.net;
 
+import java.time.Duration;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.basalt.model.BasaltException;
@@ -27,7 +28,7 @@ import java.util.concurrent.TimeUnit;
 /** {@code /metrics} and {@code /health} over HTTP, one request a connection. They have no password, and tell no data. */
 final class MetricsEndpoint {
     private static final int MAX_CONNECTIONS = 64;
-    private static final int LIFETIME_SECONDS = 10;
+    private static final Duration LIFETIME = Duration.ofSeconds(10);
 
     private final Instance instance;
     private final Semaphore places = new Semaphore(MAX_CONNECTIONS);
@@ -41,11 +42,8 @@ final class MetricsEndpoint {
             var _ = channel.close();
             return;
         }
-        Future<?> deadline = channel.eventLoop().schedule(() -> channel.close(), LIFETIME_SECONDS, TimeUnit.SECONDS);
-        var _ = channel.closeFuture().addListener(_ -> {
-            deadline.cancel(false);
-            places.release();
-        });
+        Deadline.set(channel, LIFETIME, channel::close);
+var _ = channel.closeFuture().addListener(_ -> places.release());
         channel.pipeline().addLast(new HttpServerCodec(), new Exchange());
     }
 

@@ -1,5 +1,6 @@
 package dev.basalt.server.net;
 
+import java.time.Duration;
 import dev.basalt.server.resp.ClientMemory;
 import dev.basalt.server.resp.Reply;
 import io.netty.buffer.Unpooled;
@@ -20,7 +21,7 @@ final class Outbox {
     /** A queued write's buffer and promise. */
     private static final int BYTES_PER_WRITE = 256;
 
-    private static final long LINGER_MILLIS = 1000;
+    private static final Duration LINGER = Duration.ofSeconds(1);
 
     private final SocketChannel channel;
     private final ClientMemory.Share memory;
@@ -65,9 +66,7 @@ final class Outbox {
         var _ = channel.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(sent -> {
             if (sent.isSuccess() && peerStillSends.getAsBoolean()) {
                 var _ = channel.shutdownOutput();
-                Future<?> linger =
-                        channel.eventLoop().schedule(() -> channel.close(), LINGER_MILLIS, TimeUnit.MILLISECONDS);
-                var _ = channel.closeFuture().addListener(_ -> linger.cancel(false));
+                Deadline.set(channel, LINGER, channel::close);
             } else {
                 var _ = channel.close();
             }
