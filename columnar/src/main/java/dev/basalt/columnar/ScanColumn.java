@@ -122,6 +122,25 @@ final class ScanColumn {
         }
     }
 
+    /** Puts the least and the greatest value in rows 0 and 1, or returns false if only reading them all would tell. */
+    boolean fillExtremes(ColumnVector out) {
+        if (zone.isAllNull()) {
+            out.setNull(0);
+            out.setNull(1);
+        } else if (out.type().isStoredAsLong()) {
+            out.longs()[0] = zone.min();
+            out.longs()[1] = zone.max();
+        } else if (chunk().dictionary() instanceof StringDictionary dictionary) {
+            // A string's statistics are cut short, but its dictionary is sorted and has no unused entry.
+            out.useDictionary(entries(dictionary));
+            out.longs()[0] = 0;
+            out.longs()[1] = dictionary.size() - 1L;
+        } else {
+            return false;
+        }
+        return true;
+    }
+
     private static void fetchEach(int vector, long[] selection, LongValues numbers, long[] values) {
         int count = 0;
         for (int word = 0; word < selection.length; word++) {

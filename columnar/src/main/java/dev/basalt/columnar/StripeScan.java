@@ -1,5 +1,6 @@
 package dev.basalt.columnar;
 
+import dev.basalt.scan.Outline;
 import dev.basalt.columnar.encoding.LongValues;
 import dev.basalt.columnar.encoding.Vectors;
 import dev.basalt.core.filter.LongRanges;
@@ -83,6 +84,27 @@ final class StripeScan implements BatchCursor {
             }
             end();
             return null;
+        } catch (RuntimeException e) {
+            throw stripe.malformed(e);
+        }
+    }
+
+    @Override
+    public @Nullable Outline outline() {
+        if (filter != VectorFilter.Verdict.ALL || masked != null || toRow - fromRow < stripe.rows()) {
+            return null;
+        }
+        try {
+            ColumnBatch extremes = new ColumnBatch(request.columns());
+            for (int i = 0; i < projection.length; i++) {
+                if (!projection[i].fillExtremes(extremes.column(i))) {
+                    return null;
+                }
+            }
+            extremes.setSize(2);
+            skipped = Vectors.count(toRow);
+            end();
+            return new Outline(stripe.rows(), extremes, Arrays.stream(projection).map(column -> column.zone().nulls()).toList());
         } catch (RuntimeException e) {
             throw stripe.malformed(e);
         }

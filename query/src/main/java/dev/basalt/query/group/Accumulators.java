@@ -1,5 +1,6 @@
 package dev.basalt.query.group;
 
+import dev.basalt.scan.Outline;
 import static java.util.Objects.requireNonNull;
 
 import dev.basalt.query.rows.QueryMemory;
@@ -101,6 +102,18 @@ final class Accumulators {
         for (Accumulator accumulator : shared.values()) {
             accumulator.add(batch, groups);
         }
+    }
+
+    /** For group 0, and for measures that are all counts, minima or maxima. */
+    void add(Outline outline, Groups onlyGroup) {
+        rows.add(0, outline.rows());
+        shared.forEach((need, accumulator) -> {
+            if (accumulator instanceof Counts nulls) {
+                nulls.addNulls(0, outline.nulls().get(need.column));
+            } else {
+                accumulator.add(outline.extremes(), onlyGroup);
+            }
+        });
     }
 
     void settle() {

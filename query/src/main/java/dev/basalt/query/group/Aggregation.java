@@ -1,5 +1,6 @@
 package dev.basalt.query.group;
 
+import dev.basalt.scan.Outline;
 import static java.util.Objects.requireNonNull;
 
 import dev.basalt.model.ColumnType;
@@ -53,6 +54,18 @@ public final class Aggregation {
         for (DistinctValues values : distinct.values()) {
             values.add(batch, groups);
         }
+    }
+
+    /** Whether outlines can stand for rows. */
+    public static boolean takesOutlines(List<Integer> keys, List<Measure> measures) {
+        return keys.isEmpty()
+                && !measures.isEmpty()
+                && measures.stream().allMatch(measure -> !measure.distinct() && measure.kind() != Measure.Kind.SUM && measure.kind() != Measure.Kind.AVG);
+    }
+
+    /** Only if it {@link #takesOutlines}. */
+    public void add(Outline outline) {
+        accumulators.add(outline, onlyGroup.setOnlyGroup(outline.extremes().size()));
     }
 
     /** Takes in all that another thread's aggregation was given. That one is not used afterwards. */

@@ -70,6 +70,11 @@ final class Counts implements Accumulator {
         }
     }
 
+    void addNulls(int group, long count) {
+        allocate();
+        add(group, count);
+    }
+
     private void addNulls(long[] nulls, Groups groups) {
         allocate();
         for (int word = 0; word < nulls.length; word++) {

@@ -1,5 +1,7 @@
 package dev.basalt.query.plan;
 
+import dev.basalt.query.group.Aggregation;
+import dev.basalt.scan.Outline;
 import com.google.common.base.Throwables;
 import dev.basalt.model.ClosedException;
 import dev.basalt.model.Column;
@@ -99,13 +101,12 @@ public final class Execution implements AutoCloseable {
 
         private Pipeline start(Plan plan) {
             cancellation.check();
-            Profile profile = profiles == null ? null : profiles.computeIfAbsent(plan, _ -> new Profile());
             Pipeline pipeline = switch (plan) {
-                case Plan.Scan scan -> watched(Sources.of(open(scan, profile)));
+                case Plan.Scan scan -> watched(open(scan));
                 case Plan.Rows given -> watched(Sources.of(keep(given.rows().get()), given.types()));
                 case Plan.Where where -> start(where.input()).through(reader -> new Filtering(reader, where));
                 case Plan.Project project -> start(project.input()).through(reader -> new Projection(reader, project));
-                case Plan.Group group -> watched(Grouping.run(group, start(group.input()), context));
+                case Plan.Group group -> watched(group(group));
                 case Plan.Sort sort -> watched(Sorting.run(sort, start(sort.input()), context));
                 case Plan.Limit limit ->
                     Pipeline.of(new Limiting(new SplitStream(start(limit.input()), limit.types(), threads), limit));
@@ -115,19 +116,35 @@ public final class Execution implements AutoCloseable {
                 case Plan.Concat concat ->
                     Sources.concat(concat.inputs().stream().map(this::start).toList());
             };
+            return counted(pipeline, plan);
+        }
+
+        private @Nullable Profile profileOf(Plan plan) {
+            return profiles == null ? null : profiles.computeIfAbsent(plan, _ -> new Profile());
+        }
+
+        private Pipeline counted(Pipeline pipeline, Plan plan) {
+            Profile profile = profileOf(plan);
             return profile == null ? pipeline : each(pipeline, batch -> profile.rows.add(batch.size()));
         }
 
-        private ColumnScan open(Plan.Scan plan, @Nullable Profile profile) {
+        private Pipeline group(Plan.Group group) {
+            Queue<Outline> outlines = new ConcurrentLinkedQueue<>();
+            Pipeline input = group.input() instanceof Plan.Scan scan && Aggregation.takesOutlines(group.keys(), group.measures())
+                    ? counted(watched(Grouping.outlining(open(scan), outlines)), scan)
+                    : start(group.input());
+            return Grouping.run(group, input, outlines, context);
+        }
+
+        private Pipeline open(Plan.Scan plan) {
             List<String> names = plan.columns().stream().map(Column::name).toList();
             ColumnScan scan = keep(plan.source().scanColumns(names, plan.filter(), plan.range()));
             if (!scan.columns().stream().map(Column::type).toList().equals(plan.types())) {
                 throw new SchemaException("a column's type changed as the query began: run it again");
             }
-            if (profile != null) {
-                profile.scan = scan;
-            }
-            return scan;
+            Profile profile = profileOf(plan);
+ if (profile != null) { profile.scan = scan; }
+ return Sources.of(scan);
         }
 
         private <T> T keep(T resource) {

@@ -1,5 +1,8 @@
 package dev.basalt.query.plan;
 
+import dev.basalt.scan.BatchCursor;
+import dev.basalt.scan.Outline;
+import java.util.Queue;
 import dev.basalt.model.ColumnType;
 import dev.basalt.query.group.Aggregation;
 import dev.basalt.scan.ColumnBatch;
@@ -19,7 +22,21 @@ final class Grouping {
 
     private Grouping() {}
 
-    static Pipeline run(Plan.Group plan, Pipeline input, Context context) {
+    /** The splits of a scan, less those that can be outlined, whose outlines go in the queue. */
+    static Pipeline outlining(Pipeline scan, Queue<Outline> outlines) {
+        return scan.through(reader -> (index, hints) -> {
+            BatchCursor batches = reader.split(index, hints);
+            Outline outline = batches.outline();
+            if (outline == null) {
+                return batches;
+            }
+            outlines.add(outline);
+            return () -> null;
+        });
+    }
+
+    /** The outlines are those that reading the input leaves. */
+    static Pipeline run(Plan.Group plan, Pipeline input, Queue<Outline> outlines, Context context) {
         List<ColumnType> types = plan.input().types();
         List<Aggregation> shares = context
                 .threads()
@@ -33,7 +50,8 @@ final class Grouping {
             context.cancellation().check();
             total.merge(share);
         }
-        total.finish();
+        outlines.forEach(total::add);
+ total.finish();
         List<ColumnType> outputTypes = plan.types();
         return Sources.splits(Math.ceilDiv(total.groupCount(), GROUPS_A_SPLIT), () -> {
             ColumnBatch batch = ColumnBatch.of(outputTypes);
