@@ -32,7 +32,7 @@ public final class ExprTranslator {
     private final Instant now;
 
     /**
-     * @param parameters Java values, or {@link Constant}s that bring their own types. More may be added later.
+     * @param parameters Java values, or expressions that bring their own types. More may be added later.
      * @param now what {@code CURRENT_TIMESTAMP} is for the whole statement
      */
     public ExprTranslator(List<? extends @Nullable Object> parameters, Instant now) {
@@ -72,7 +72,7 @@ public final class ExprTranslator {
 
     private Expr parameter(RexDynamicParam parameter) {
         Object value = parameters.get(parameter.getIndex());
-        if (value instanceof Constant typed) {
+        if (value instanceof Expr typed) {
             return typed;
         }
         ColumnType expected = SqlTypes.isScalar(parameter.getType()) ? SqlTypes.toColumn(parameter.getType()) : ColumnType.TEXT;
