@@ -17,12 +17,17 @@ public final class Result implements AutoCloseable {
     private final Runnable release;
     private @Nullable ColumnBatch batch;
     private int row;
+    private boolean ended;
 
     Result(List<ResultColumn> columns, long updateCount, BatchCursor batches, Runnable release) {
         this.columns = columns;
         this.updateCount = updateCount;
         this.batches = batches;
         this.release = release;
+    }
+
+    static Result of(long updateCount) {
+        return new Result(List.of(), updateCount, () -> null, () -> {});
     }
 
     public boolean isQuery() {
@@ -41,7 +46,19 @@ public final class Result implements AutoCloseable {
 
     /** The next rows, lent until the next call; null from the end onwards. */
     public @Nullable ColumnBatch nextBatch() {
-        return batches.next();
+        if (ended) {
+            return null;
+        }
+        ColumnBatch next = null;
+        try {
+            next = Failures.explained(batches::next);
+            ended = next == null;
+            return next;
+        } finally {
+            if (next == null) {
+                close();
+            }
+        }
     }
 
     /** Moves to the next row, the first at the first call, and returns whether there is one. */

@@ -1,12 +1,24 @@
 package dev.basalt.sql;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.basalt.Basalt;
+import dev.basalt.Snapshot;
+import dev.basalt.Transaction;
+import dev.basalt.model.ReadOnlyException;
 import dev.basalt.model.Schema;
 import dev.basalt.query.plan.Cancellation;
+import dev.basalt.query.rows.QueryMemory;
 import dev.basalt.sql.model.SqlState;
 import dev.basalt.sql.model.StatementException;
+import dev.basalt.sql.parse.Syntax;
+import dev.basalt.sql.table.Tables;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,18 +26,44 @@ import org.jspecify.annotations.Nullable;
  * statements and results, is a {@link StatementException}.
  */
 public final class Session implements AutoCloseable {
-    private final Basalt store;
+    /** A statement that keeps meeting conflicts gives up once it has had both this long and this many tries. */
+    private static final Duration RETRY_TIME = Duration.ofSeconds(10);
+
+    private static final int LEAST_TRIES = 3;
+
+    final Basalt store;
+    final Shared shared;
     private boolean autoCommit = true;
     private boolean readOnly;
-    private long memoryLimit = Runtime.getRuntime().maxMemory() / 2;
+    private long memoryLimit = QueryMemory.SHARED_BYTES;
+    private boolean closed;
+
+    /** Whether BEGIN has run. The transaction itself begins with the first statement that reads or writes. */
+    private boolean begun;
+
+    private @Nullable Transaction transaction;
+    /** What a transaction reads in a store that is read-only. */
+    private @Nullable Snapshot frozen;
+
+    private boolean wrote;
 
     public Session(Basalt store) {
         this.store = store;
+        this.shared = Shared.of(store);
     }
 
     /** Parses and checks one statement. */
     public Prepared prepare(String sql) {
-        throw new StatementException(SqlState.NOT_SUPPORTED, "statements cannot be prepared yet");
+        return Failures.explained(() -> {
+            checkOpen();
+            Shared.Compiled known = inTransaction() ? null : shared.known(sql, store.schemaVersion());
+            if (known != null) {
+                return new Prepared(this, sql, known);
+            }
+            try (View view = view(false)) {
+                return new Prepared(this, sql, shared.compile(sql, view.tables));
+            }
+        });
     }
 
     /** Prepares and runs one statement, with no time-out. */
@@ -39,19 +77,44 @@ public final class Session implements AutoCloseable {
 
     /** While it is off, a statement begins a transaction if none is open. Turning it on commits. */
     public void setAutoCommit(boolean autoCommit) {
+        if (autoCommit && !this.autoCommit) {
+            commit();
+        }
         this.autoCommit = autoCommit;
     }
 
     /** Whether a transaction is open, by {@code BEGIN} or because auto-commit is off. */
     public boolean inTransaction() {
-        return false;
+        return begun || transaction != null || frozen != null;
     }
 
     /** Commits the open transaction, if there is one, and ends it whether or not that succeeds. */
-    public void commit() {}
+    public void commit() {
+        end(true);
+    }
 
     /** Discards the open transaction, if there is one. */
-    public void rollback() {}
+    public void rollback() {
+        end(false);
+    }
+
+    private void end(boolean commit) {
+        Transaction writing = transaction;
+        Snapshot reading = frozen;
+        transaction = null;
+        frozen = null;
+        begun = false;
+        wrote = false;
+        Failures.explained(() -> {
+            try (reading;
+                    writing) {
+                if (commit && writing != null) {
+                    writing.commit();
+                }
+                return commit;
+            }
+        });
+    }
 
     public boolean isReadOnly() {
         return readOnly;
@@ -73,15 +136,118 @@ public final class Session implements AutoCloseable {
 
     /** The names of the tables, sorted. */
     public List<String> tables() {
-        return store.tables();
+        return Failures.explained(() -> {
+            try (View view = view(false)) {
+                return view.tables.names();
+            }
+        });
     }
 
-    /** A table's columns and key as SQL sees them, by its exact name. A byte table has them too. */
+    /**
+     * A table's columns and key, by its exact name. A byte table has them too, and the key of a table that was given
+     * none is {@code _rowid}.
+     */
     public Schema schema(String table) {
-        return store.schema(table).orElseThrow();
+        return Failures.explained(() -> {
+            try (View view = view(false)) {
+                return view.tables.get(table).schema();
+            }
+        });
     }
 
     /** Rolls back. The store stays open. */
     @Override
-    public void close() {}
+    public void close() {
+        closed = true;
+        rollback();
+    }
+
+    private void checkOpen() {
+        if (closed) {
+            throw new StatementException(SqlState.CLOSED, "the session is closed");
+        }
+    }
+
+    /** The tables that a statement reads, and the snapshot that it holds for them if it is in no transaction. */
+    record View(Tables tables, @Nullable Snapshot own) implements AutoCloseable {
+        @Override
+        public void close() {
+            if (own != null) {
+                own.close();
+            }
+        }
+    }
+
+    /** {@code begins} says whether to begin the transaction, if one is due. */
+    View view(boolean begins) {
+        checkOpen();
+        if (begins) {
+            beginIfDue();
+        }
+        if (transaction != null) {
+            return new View(Tables.of(transaction), null);
+        } else if (frozen != null) {
+            return new View(Tables.of(frozen), null);
+        }
+        Snapshot snapshot = store.snapshot();
+        return new View(Tables.of(snapshot), snapshot);
+    }
+
+    private void beginIfDue() {
+        if ((begun || !autoCommit) && transaction == null && frozen == null) {
+            try {
+                transaction = store.begin();
+            } catch (ReadOnlyException _) {
+                frozen = store.snapshot();
+            }
+        }
+    }
+
+    private void checkWritable() {
+        checkOpen();
+        if (readOnly || frozen != null) {
+            throw new StatementException(SqlState.READ_ONLY, readOnly ? "the connection is read-only" : "the store is read-only");
+        }
+    }
+
+    /** Runs a statement's work as a whole, in the open transaction or else in one of its own. */
+    <T> T write(Function<Transaction, T> work) {
+        checkWritable();
+        beginIfDue();
+        if (transaction instanceof Transaction open) {
+            AtomicReference<T> result = new AtomicReference<>();
+            open.atomically(() -> result.set(work.apply(open)));
+            wrote = true;
+            return requireNonNull(result.get());
+        }
+        long start = System.nanoTime();
+        AtomicInteger tries = new AtomicInteger();
+        return store.transact(own -> {
+            if (tries.incrementAndGet() > LEAST_TRIES && System.nanoTime() - start > RETRY_TIME.toNanos()) {
+                throw new StatementException(SqlState.CONFLICT, "the rows that the statement reads keep changing: narrow it, or run it again");
+            }
+            return work.apply(own);
+        });
+    }
+
+    /** Before a change to a table's definition, which takes effect at once and cannot be rolled back. */
+    void leaveTransaction() {
+        checkWritable();
+        if (begun || wrote) {
+            throw new StatementException(
+                    SqlState.IN_TRANSACTION, "CREATE, ALTER and DROP cannot be part of a transaction: commit or roll back first");
+        }
+        rollback();
+    }
+
+    void control(Syntax.Control action) {
+        checkOpen();
+        if (action != Syntax.Control.BEGIN) {
+            end(action == Syntax.Control.COMMIT);
+        } else if (begun) {
+            throw new StatementException(SqlState.IN_TRANSACTION, "a transaction is already open");
+        } else {
+            begun = true;
+        }
+    }
 }

@@ -1,5 +1,8 @@
 package dev.basalt.sql.model;
 
+import dev.basalt.model.DataException;
+import java.util.Arrays;
+
 /** The kinds of failure, with the SQLSTATE codes that PostgreSQL gives them. */
 public enum SqlState {
     WRONG_PARAMETERS("07001"),
@@ -7,6 +10,11 @@ public enum SqlState {
     NOT_SUPPORTED("0A000"),
     MORE_THAN_ONE_ROW("21000"),
     BAD_VALUE("22000"),
+    OUT_OF_RANGE("22003"),
+    TIME_OUT_OF_RANGE("22008"),
+    DIVISION_BY_ZERO("22012"),
+    BAD_ARGUMENT("22023"),
+    MALFORMED_VALUE("22P02"),
     NULL_VIOLATION("23502"),
     DUPLICATE_KEY("23505"),
     IN_TRANSACTION("25001"),
@@ -27,6 +35,14 @@ public enum SqlState {
 
     SqlState(String code) {
         this.code = code;
+    }
+
+    /** The kind of failure in a value. */
+    public static SqlState of(DataException failure) {
+        return Arrays.stream(values())
+                .filter(state -> state.code.equals(failure.sqlState()))
+                .findFirst()
+                .orElse(BAD_VALUE);
     }
 
     public String code() {

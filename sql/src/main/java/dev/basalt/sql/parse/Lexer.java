@@ -26,6 +26,15 @@ public final class Lexer {
         return tokens;
     }
 
+    static int endOfToken(String text, int start) {
+        Lexer lexer = new Lexer(text);
+        lexer.at = start;
+        if (start < text.length()) {
+            lexer.readToken(text.charAt(start));
+        }
+        return lexer.at;
+    }
+
     private void read(List<Token> tokens) {
         int start = at;
         char first = text.charAt(at);

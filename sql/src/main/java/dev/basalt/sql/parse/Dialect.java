@@ -1,0 +1,206 @@
+package dev.basalt.sql.parse;
+
+import dev.basalt.sql.model.SqlState;
+import dev.basalt.sql.parse.Token.Kind;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Rewrites a query into the dialect of Calcite's parser: names are quoted, so that few words are reserved, and
+ * PostgreSQL's shorthands are spelled out. Each token keeps its position in the original.
+ */
+public final class Dialect {
+    private static final Set<String> TAKE_A_UNIT = Set.of("EXTRACT", "TIMESTAMPADD", "TIMESTAMPDIFF");
+    private static final Set<String> CASTS = Set.of("CAST", "TRY_CAST", "SAFE_CAST");
+    private static final Set<String> FRAME_UNITS = Set.of("ROWS", "RANGE", "GROUPS");
+    private static final Set<String> CALL_SUFFIXES = Set.of("OVER", "FILTER", "GROUP");
+    /** Calcite's parser has another syntax for these. */
+    private static final Set<String> ORDINARY_FUNCTIONS = Set.of("DATE_TRUNC", "TRANSLATE");
+
+    private static final String WINDOW = "OVER";
+
+    private final Tokens in;
+    private final List<Token> out = new ArrayList<>();
+    /** For each open bracket, the word that says what it holds. */
+    private final Deque<String> within = new ArrayDeque<>(List.of(""));
+
+    private Token previous;
+    private boolean countsGroups;
+
+    private Dialect(Tokens in) {
+        this.in = in;
+        this.previous = new Token(Kind.END, "", 0);
+    }
+
+    /** The last token of the result is the end. */
+    public static List<Token> rewrite(Source source, List<Token> query) {
+        List<Token> ended = new ArrayList<>(query);
+        ended.add(new Token(Kind.END, "", Math.min(query.getLast().end(), source.text().length())));
+        Dialect dialect = new Dialect(new Tokens(source, ended));
+        while (!dialect.in.atEnd()) {
+            dialect.step();
+            dialect.previous = dialect.out.getLast();
+        }
+        dialect.out.add(ended.getLast());
+        return dialect.out;
+    }
+
+    private void step() {
+        Token token = in.peek();
+        if (token.kind() == Kind.WORD) {
+            word(token);
+            return;
+        }
+        in.next();
+        if (token.is("::")) {
+            out.addAll(startOfValue(token), token.standIns("CAST("));
+            write(token, "AS");
+            out.addAll(in.type());
+            write(in.peek(-1), ")");
+        } else if (token.is("==")) {
+            write(token, "=");
+        } else if (Tokens.opens(token)) {
+            within.push(previous.is("AS") && namesWindow() ? WINDOW : previous.spelling());
+            out.add(token);
+        } else if (Tokens.closes(token)) {
+            close(token, within.pop());
+        } else if (token.isPlainString() && isUnitPlace() && token.value().matches("[A-Za-z]+")) {
+            write(token, token.value());
+        } else {
+            out.add(token);
+        }
+    }
+
+    private void close(Token bracket, String opener) {
+        if (opener.equals(WINDOW) && countsGroups) {
+            // Calcite has no GROUPS frames. This clause, which has no other use here, carries the fact through it.
+            write(bracket, "DISALLOW PARTIAL");
+            countsGroups = false;
+        }
+        out.add(bracket);
+        if (opener.equals("GENERATE_SERIES") && within.getFirst().equals("TABLE ")) {
+            within.pop();
+            write(bracket, ")");
+        }
+    }
+
+    /** Whether the bracket just read, after AS, holds a window rather than a query. */
+    private boolean namesWindow() {
+        return in.sees("PARTITION BY")
+                || in.sees("ORDER BY")
+                || FRAME_UNITS.contains(in.peek().spelling())
+                || (in.peek().isName() && !Keywords.isReserved(in.peek()));
+    }
+
+    private void word(Token word) {
+        int start = in.place();
+        if (previous.is(".") || in.peek(1).is(".") || isAlias()) {
+            out.add(word.naming(in.next().text()));
+        } else if (word.is("AS") && CASTS.contains(within.getFirst())) {
+            out.add(in.next());
+            out.addAll(in.type());
+        } else if (in.acceptAny("AS MATERIALIZED (", "AS NOT MATERIALIZED (")) {
+            in.moveTo(in.place() - 1);
+            out.add(word);
+        } else if (Keywords.phrasesFrom(word).stream().anyMatch(in::accept)) {
+            out.addAll(in.since(start));
+        } else if (Literals.rewrite(in, out)) {
+            return;
+        } else if (isFrameUnit(word)) {
+            countsGroups = in.next().is("GROUPS");
+            write(word, countsGroups ? "ROWS" : word.text());
+        } else if (in.sees("GENERATE_SERIES (") && Keywords.awaitsValue(previous) && !within.contains("TABLE")) {
+            write(word, "TABLE(");
+            within.push("TABLE ");
+            out.add(in.next());
+        } else {
+            in.next();
+            out.add(isSyntax(word) ? word : word.naming(word.text()));
+        }
+    }
+
+    /** Asked once the word has been read. */
+    private boolean isSyntax(Token word) {
+        boolean afterValue = !Keywords.awaitsValue(previous);
+        return Keywords.isSyntax(previous, word)
+                || (in.peek().is("(") && !ORDINARY_FUNCTIONS.contains(word.spelling()))
+                || isUnitPlace()
+                || (previous.is("TO") && Literals.isUnit(word))
+                || (afterValue && within.getFirst().equals(WINDOW) && (word.is("PRECEDING") || word.is("FOLLOWING")))
+                || ((word.is("ROW") || word.is("ROWS")) && in.peek(-Math.min(3, in.place())).is("OFFSET"));
+    }
+
+    private boolean isUnitPlace() {
+        return previous.is("(") && TAKE_A_UNIT.contains(within.getFirst());
+    }
+
+    private boolean isFrameUnit(Token word) {
+        return within.getFirst().equals(WINDOW)
+                && FRAME_UNITS.contains(word.spelling())
+                && (previous.is("(") || !Keywords.awaitsValue(previous));
+    }
+
+    /** Whether the next word is an alias that would otherwise pass for a keyword or a function. */
+    private boolean isAlias() {
+        if (!in.peek(1).is("(")) {
+            return previous.is("AS") && (in.peek(1).is(",") || in.peek(1).is("FROM") || in.peek(1).text().isEmpty());
+        } else if (Keywords.isReserved(in.peek())) {
+            return false;
+        }
+        int last = 2;
+        while (in.peek(last).isName() && in.peek(last + 1).is(",")) {
+            last += 2;
+        }
+        boolean listsNames = in.peek(last).isName() && in.peek(last + 1).is(")");
+        return listsNames
+                && (previous.is("AS")
+                        || previous.is(")")
+                        || previous.kind() == Kind.QUOTED_NAME
+                        || (in.peek(last + 2).is("AS") && in.peek(last + 3).is("(")));
+    }
+
+    /** Where the value that {@code ::} casts begins in the output. */
+    private int startOfValue(Token cast) {
+        int at = out.size() - 1;
+        if (at < 0 || Keywords.awaitsValue(previous)) {
+            throw in.source.error(cast, SqlState.SYNTAX, "syntax error at ::, which must follow a value");
+        } else if (previous.is("END")) {
+            return opening(at, "CASE", "END");
+        }
+        while (at > 0 && out.get(at).is(")")) {
+            at = opening(at, "(", ")");
+            Token before = out.get(Math.max(0, at - 1));
+            if (at > 2 && CALL_SUFFIXES.contains(before.spelling())) {
+                at -= before.is("GROUP") ? 3 : 2;
+            } else {
+                boolean called = before.kind() == Kind.WORD
+                        && (!Keywords.isReserved(before)
+                                || before.is("CAST")
+                                || before.is("EXISTS")
+                                || before.is("LEFT")
+                                || before.is("RIGHT"));
+                return called ? at - 1 : at;
+            }
+        }
+        while (at > 1 && out.get(at - 1).is(".")) {
+            at -= 2;
+        }
+        return at;
+    }
+
+    private int opening(int closing, String open, String close) {
+        int at = closing;
+        for (int depth = 1; depth > 0 && at > 0; ) {
+            at--;
+            depth += out.get(at).is(close) ? 1 : out.get(at).is(open) ? -1 : 0;
+        }
+        return at;
+    }
+
+    private void write(Token at, String sql) {
+        out.addAll(at.standIns(sql));
+    }
+}

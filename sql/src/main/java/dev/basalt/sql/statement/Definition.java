@@ -1,0 +1,74 @@
+package dev.basalt.sql.statement;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.basalt.Basalt;
+import dev.basalt.Snapshot;
+import dev.basalt.model.Column;
+import dev.basalt.model.ColumnType;
+import dev.basalt.model.Schema;
+import dev.basalt.sql.compile.CompiledQuery;
+import dev.basalt.sql.model.SqlState;
+import dev.basalt.sql.parse.Parser;
+import dev.basalt.sql.parse.Syntax;
+import dev.basalt.sql.parse.Syntax.ColumnDefinition;
+import dev.basalt.sql.parse.Token;
+import dev.basalt.sql.rows.RowReader;
+import dev.basalt.sql.rows.Workspace;
+import dev.basalt.sql.table.RowIds;
+import dev.basalt.sql.table.StoredTable;
+import dev.basalt.sql.table.Tables;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** CREATE, ALTER or DROP TABLE. Its names are looked up as it runs. */
+public record Definition(Parser.Parsed parsed, Syntax syntax) implements Command {
+    /** Runs outside any transaction, and gives the rows that it wrote. The caller lets one run at a time. */
+    public long apply(Store store, Workspace workspace, List<? extends @Nullable Object> parameters) {
+        try (Snapshot snapshot = store.basalt().snapshot()) {
+            Names names = new Names(parsed, Tables.of(snapshot));
+            if (syntax instanceof Syntax.CreateTable create) {
+                return new Creation(names, create).apply(store, workspace, parameters);
+            } else if (syntax instanceof Syntax.AlterTable alter) {
+                alter(names, alter, store.basalt());
+            } else if (syntax instanceof Syntax.DropTable drop
+                    && (!drop.ifPresent() || drop.table().among(snapshot.tables()).isPresent())) {
+                store.basalt().dropTable(names.table(drop.table()).name());
+            }
+            return 0;
+        }
+    }
+
+    private static void alter(Names names, Syntax.AlterTable alter, Basalt store) {
+        StoredTable table = names.table(alter.table());
+        boolean present = Names.findColumn(table.schema(), alter.column()).isPresent();
+        if (alter.change() == Syntax.AlterTable.Change.ADD) {
+            if (!present || !alter.lenient()) {
+                store.addColumn(table.name(), unused(names, table, alter.column()), Creation.type(names, alter.column(), alter.type()));
+            }
+            return;
+        } else if (!present && alter.lenient()) {
+            return;
+        }
+        Column column = table.schema().columns().get(names.column(table, alter.column()));
+        List<Column> visible = RowIds.visible(table.schema());
+        if (alter.newName() instanceof Token name) {
+            boolean sameName = name.value().equalsIgnoreCase(column.name());
+            store.renameColumn(table.name(), column.name(), sameName ? name.value() : unused(names, table, name));
+        } else if (alter.change() == Syntax.AlterTable.Change.WIDEN) {
+            store.widenColumn(table.name(), column.name(), Creation.type(names, alter.column(), alter.type()));
+        } else if (visible.equals(List.of(column))) {
+            throw names.error(alter.column(), SqlState.INVALID, "a table's only column cannot be dropped");
+        } else {
+            store.dropColumn(table.name(), column.name());
+        }
+    }
+
+    private static String unused(Names names, StoredTable table, Token name) {
+        if (Names.findColumn(table.schema(), name).isPresent()) {
+            throw names.error(name, SqlState.INVALID, table.name() + " already has a column " + name.value());
+        }
+        return name.value();
+    }
+}

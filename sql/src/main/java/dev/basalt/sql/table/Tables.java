@@ -1,0 +1,56 @@
+package dev.basalt.sql.table;
+
+import dev.basalt.Snapshot;
+import dev.basalt.Transaction;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** The tables of a snapshot or of a transaction. Only a transaction's can be written. */
+public final class Tables {
+    private final long schemaVersion;
+    private final Supplier<List<String>> names;
+    private final Function<String, StoredTable> tables;
+
+    private Tables(long schemaVersion, Supplier<List<String>> names, Function<String, StoredTable> tables) {
+        this.schemaVersion = schemaVersion;
+        this.names = names;
+        this.tables = tables;
+    }
+
+    public static Tables of(Snapshot snapshot) {
+        return new Tables(
+                snapshot.schemaVersion(),
+                snapshot::tables,
+                name -> snapshot.schema(name).isPresent()
+                        ? new TypedTable(snapshot.rows(name))
+                        : new ByteTable(snapshot.table(name)));
+    }
+
+    public static Tables of(Transaction transaction) {
+        return new Tables(
+                transaction.schemaVersion(),
+                transaction::tables,
+                name -> transaction.schema(name).isPresent()
+                        ? new TypedTable(transaction.rows(name))
+                        : new ByteTable(transaction.table(name)));
+    }
+
+    /** These, and one from elsewhere that can be had by its name. */
+    public Tables with(StoredTable table) {
+        return new Tables(schemaVersion, names, name -> name.equals(table.name()) ? table : get(name));
+    }
+
+    public long schemaVersion() {
+        return schemaVersion;
+    }
+
+    public List<String> names() {
+        return names.get();
+    }
+
+    /** By its exact name. */
+    public StoredTable get(String name) {
+        return tables.apply(name);
+    }
+}

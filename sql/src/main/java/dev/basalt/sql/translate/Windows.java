@@ -1,0 +1,136 @@
+package dev.basalt.sql.translate;
+
+import dev.basalt.model.ColumnType;
+import dev.basalt.model.SchemaException;
+import dev.basalt.query.expr.Casts;
+import dev.basalt.query.expr.Constant;
+import dev.basalt.query.expr.Expr;
+import dev.basalt.query.plan.Plan;
+import dev.basalt.query.rows.SortKey;
+import dev.basalt.sql.compile.WindowCalls;
+import dev.basalt.sql.model.SqlState;
+import dev.basalt.sql.rows.Frame;
+import dev.basalt.sql.rows.WindowFunction;
+import dev.basalt.sql.rows.Windowing;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import org.apache.calcite.rel.RelFieldCollation;
+import org.apache.calcite.rex.RexFieldCollation;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexOver;
+import org.apache.calcite.rex.RexVisitorImpl;
+import org.apache.calcite.rex.RexWindow;
+import org.apache.calcite.rex.RexWindowBound;
+import org.apache.calcite.sql.type.SqlTypeFamily;
+import org.jspecify.annotations.Nullable;
+
+/** Window functions. Those with the same partitions and order share one sort. */
+final class Windows {
+    private final Relation rows;
+
+    private Windows(Relation rows) {
+        this.rows = rows;
+    }
+
+    /** Adds a field for each window function in some expressions, and returns those fields. */
+    static Map<RexNode, RexNode> add(Relation rows, List<RexNode> nodes) {
+        Map<List<?>, Set<RexOver>> bySort = new LinkedHashMap<>();
+        new RexVisitorImpl<@Nullable Void>(true) {
+            @Override
+            public @Nullable Void visitOver(RexOver over) {
+                RexWindow window = over.getWindow();
+                bySort.computeIfAbsent(List.of(window.partitionKeys, window.orderKeys), _ -> new LinkedHashSet<>())
+                        .add(over);
+                return null;
+            }
+        }.visitEach(nodes);
+        Map<RexNode, RexNode> fields = new HashMap<>();
+        bySort.values().forEach(calls -> new Windows(rows).addSorted(List.copyOf(calls), fields));
+        return fields;
+    }
+
+    private void addSorted(List<RexOver> calls, Map<RexNode, RexNode> fields) {
+        RexWindow window = calls.getFirst().getWindow();
+        List<SortKey> partition = rows.columnsFor(rows.exprs(window.partitionKeys)).stream()
+                .map(column -> new SortKey(column, false, false))
+                .toList();
+        List<SortKey> order = window.orderKeys.stream().map(this::sortKey).toList();
+        List<WindowFunction> functions = calls.stream().map(this::function).toList();
+        List<SortKey> keys = new ArrayList<>(partition);
+        keys.addAll(order);
+        Step input = rows.step;
+        Plan sorted = keys.isEmpty() ? input.plan() : new Plan.Sort(input.plan(), keys, Plan.ALL_ROWS);
+        List<ColumnType> types = new ArrayList<>(input.types());
+        for (int i = 0; i < calls.size(); i++) {
+            RexOver call = calls.get(i);
+            fields.put(call, rows.field(types.size(), name(call).toLowerCase(Locale.ROOT), call.getType()));
+            types.add(functions.get(i).type());
+        }
+        rows.step = input.then(
+                new Plan.Rows(types, () -> new Windowing(rows.translator.workspace(), sorted, partition, order, functions)),
+                () -> "Window " + rows.text(List.copyOf(calls), ", "));
+    }
+
+    private SortKey sortKey(RexFieldCollation key) {
+        int column = rows.columnsFor(List.of(rows.expr(key.left))).getFirst();
+        return Sorts.key(new RelFieldCollation(column, key.getDirection(), key.getNullDirection()));
+    }
+
+    private static String name(RexOver call) {
+        return call.getOperator().getName().toUpperCase(Locale.ROOT);
+    }
+
+    private WindowFunction function(RexOver call) {
+        try {
+            List<Expr> arguments = new ArrayList<>(rows.exprs(WindowCalls.arguments(call)));
+            if (arguments.size() == 3) {
+                boolean hasDefault = !(arguments.get(2) instanceof Constant constant && constant.value() == null);
+                ColumnType own = arguments.get(0).type();
+                ColumnType type = hasDefault ? Casts.common(own, arguments.get(2).type()) : own;
+                arguments.set(0, Casts.cast(arguments.get(0), type));
+                arguments.set(2, Casts.cast(arguments.get(2), type));
+            }
+            List<Integer> columns = rows.columnsFor(arguments);
+            return WindowFunction.of(name(call), columns, call.isDistinct(), call.ignoreNulls(), frame(call), rows.step.types());
+        } catch (SchemaException e) {
+            throw rows.translator.bindings.error(call.getParserPosition(), SqlState.INVALID, String.valueOf(e.getMessage()));
+        }
+    }
+
+    private Frame frame(RexOver call) {
+        RexWindow window = call.getWindow();
+        return new Frame(
+                WindowCalls.countsGroups(call) ? Frame.Unit.GROUPS : window.isRows() ? Frame.Unit.ROWS : Frame.Unit.RANGE,
+                bound(window.getLowerBound()),
+                bound(window.getUpperBound()),
+                switch (window.getExclude()) {
+                    case EXCLUDE_NO_OTHER -> Frame.Exclusion.NOTHING;
+                    case EXCLUDE_CURRENT_ROW -> Frame.Exclusion.CURRENT_ROW;
+                    case EXCLUDE_GROUP -> Frame.Exclusion.GROUP;
+                    case EXCLUDE_TIES -> Frame.Exclusion.TIES;
+                });
+    }
+
+    private Frame.Bound bound(RexWindowBound bound) {
+        RexNode offset = bound.getOffset();
+        if (offset == null) {
+            return new Frame.Bound(bound.isUnbounded() ? null : BigDecimal.ZERO, false);
+        } else if (!Translator.isConstant(offset)) {
+            throw new SchemaException("the offset of a frame must be a constant");
+        }
+        Object given = Casts.cast(rows.translator.constant(offset), ColumnType.DECIMAL).value();
+        BigDecimal amount = given == null && !rows.translator.runs() ? BigDecimal.ZERO : (BigDecimal) given;
+        if (amount == null || amount.signum() < 0) {
+            throw new SchemaException("the offset of a frame cannot be null or negative");
+        }
+        return new Frame.Bound(
+                bound.isPreceding() ? amount.negate() : amount, SqlTypeFamily.INTERVAL_YEAR_MONTH.contains(offset.getType()));
+    }
+}
