@@ -12,7 +12,8 @@ import org.junit.jupiter.api.Test;
 
 class DecimalsTest {
     private static byte[] string(ByteStrings strings, int index) {
-        return Arrays.copyOfRange(strings.array(), strings.offset(index), strings.offset(index) + strings.length(index));
+        return Arrays.copyOfRange(
+                strings.array(), strings.offset(index), strings.offset(index) + strings.length(index));
     }
 
     private static long anyLong(Random random) {
@@ -31,7 +32,9 @@ class DecimalsTest {
             byte[] bytes = string(strings, Decimals.encode(unscaled, value.scale(), strings));
             assertArrayEquals(Decimals.encode(value), bytes, value.toString());
             assertEquals(value, Decimals.decode(bytes, 0, bytes.length));
-            assertEquals(value.precision() > 18 ? Decimals.TOO_LONG : unscaled, Decimals.unscaled(bytes, 0, bytes.length, value.scale()));
+            assertEquals(
+                    value.precision() > 18 ? Decimals.TOO_LONG : unscaled,
+                    Decimals.unscaled(bytes, 0, bytes.length, value.scale()));
         }
     }
 
@@ -44,7 +47,9 @@ class DecimalsTest {
             long count = Math.max(1, anyLong(random));
             int scale = random.nextInt(19);
             byte[] bytes = string(strings, Decimals.divide(total, scale, count, strings));
-            assertEquals(Decimals.divide(BigDecimal.valueOf(total, scale), BigDecimal.valueOf(count)), Decimals.decode(bytes, 0, bytes.length));
+            assertEquals(
+                    Decimals.divide(BigDecimal.valueOf(total, scale), BigDecimal.valueOf(count)),
+                    Decimals.decode(bytes, 0, bytes.length));
         }
     }
 
@@ -60,6 +65,8 @@ class DecimalsTest {
                         "-10000000000000001 2", "-5000000000000001")
                 .forEach((operands, quotient) -> assertEquals(
                         new BigDecimal(quotient),
-                        Decimals.divide(new BigDecimal(operands.split(" ", -1)[0]), new BigDecimal(operands.split(" ", -1)[1]))));
+                        Decimals.divide(
+                                new BigDecimal(operands.split(" ", -1)[0]),
+                                new BigDecimal(operands.split(" ", -1)[1]))));
     }
 }

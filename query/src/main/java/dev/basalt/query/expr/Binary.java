@@ -21,7 +21,7 @@ record Binary(ColumnType type, Expr left, Expr right, Supplier<Binary.Kernel> ke
         Evaluator first = left.evaluator();
         Evaluator second = right.evaluator();
         Kernel kernel = kernels.get();
- ColumnVector out = new ColumnVector(type);
+        ColumnVector out = new ColumnVector(type);
         return batch -> {
             ColumnVector a = first.evaluate(batch);
             ColumnVector b = second.evaluate(batch);

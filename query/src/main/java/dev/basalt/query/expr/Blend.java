@@ -69,7 +69,7 @@ final class Blend {
     }
 
     private void copyStrings(long[] flags, ColumnVector first, ColumnVector second, int size) {
-        
+
         for (int row = 0; row < size; row++) {
             if (!out.isNull(row)) {
                 out.longs()[row] = Call.copyString(flags[row] == 1 ? first : second, row, out.strings());

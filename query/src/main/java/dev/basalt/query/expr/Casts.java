@@ -116,7 +116,9 @@ public final class Casts {
             return operand;
         } else if (Types.isNumber(from) && Types.isNumber(type)) {
             boolean wider = type.isFloating() ? !from.isFloating() : Types.isInteger(from) && !from.equals(type);
-            return wider ? cast(operand, common(from, type.kind() == Kind.DECIMAL ? Types.decimal(1, 0) : type)) : operand;
+            return wider
+                    ? cast(operand, common(from, type.kind() == Kind.DECIMAL ? Types.decimal(1, 0) : type))
+                    : operand;
         }
         return cast(operand, Types.isTime(from) && Types.isTime(type) ? common(from, type) : type);
     }
@@ -125,12 +127,17 @@ public final class Casts {
         if (Types.isTime(family)) {
             if (text instanceof Constant(ColumnType _, String spelled)) {
                 LocalDateTime time = Spelling.parseTime(spelled, family);
-                boolean isDate = family.kind() == Kind.DATE && time.toLocalTime().equals(LocalTime.MIDNIGHT);
+                boolean isDate =
+                        family.kind() == Kind.DATE && time.toLocalTime().equals(LocalTime.MIDNIGHT);
                 return isDate ? Constant.of(time.toLocalDate()) : widen(Constant.of(time), family);
             }
             return assign(text, family);
         }
-        return cast(text, family.kind() == Kind.DECIMAL ? ColumnType.DECIMAL : family.kind() == Kind.INT ? ColumnType.LONG : family);
+        return cast(
+                text,
+                family.kind() == Kind.DECIMAL
+                        ? ColumnType.DECIMAL
+                        : family.kind() == Kind.INT ? ColumnType.LONG : family);
     }
 
     private static Expr convert(Expr operand, ColumnType to) {
@@ -180,7 +187,8 @@ public final class Casts {
                 if (scale == 0 || LongMath.magnitudes(in, size) >>> EXACT_DOUBLE_BITS == 0) {
                     divide(in, unit, values, size);
                 } else {
-                    Arrays.setAll(values, row -> BigDecimal.valueOf(in[row], scale).doubleValue());
+                    Arrays.setAll(
+                            values, row -> BigDecimal.valueOf(in[row], scale).doubleValue());
                 }
                 doubles.write(out, size);
             };

@@ -18,7 +18,9 @@ public final class Choice {
             if (condition instanceof Constant constant) {
                 rest = constant.value() instanceof Boolean taken && taken ? alike.get(i) : rest;
             } else {
-                rest = isOneOrZero(alike.get(i), rest) ? new Flag(rest.type(), condition) : new If(condition, alike.get(i), rest);
+                rest = isOneOrZero(alike.get(i), rest)
+                        ? new Flag(rest.type(), condition)
+                        : new If(condition, alike.get(i), rest);
             }
         }
         return rest;
@@ -40,14 +42,18 @@ public final class Choice {
 
     public static Expr nullIf(Expr value, Expr unwanted) {
         return Let.of(
-                value, unwanted, (a, b) -> when(List.of(Comparison.EQUAL.of(a, b)), List.of(new Constant(a.type(), null), a)));
+                value,
+                unwanted,
+                (a, b) -> when(List.of(Comparison.EQUAL.of(a, b)), List.of(new Constant(a.type(), null), a)));
     }
 
     /** GREATEST or LEAST, which ignore nulls. */
     public static Expr extreme(Comparison beats, List<Expr> operands) {
         return Casts.toCommon(operands).stream()
                 .reduce((best, next) -> Let.of(
-                        best, next, (a, b) -> when(List.of(Logic.or(List.of(Logic.isNull(a), beats.of(b, a)))), List.of(b, a))))
+                        best,
+                        next,
+                        (a, b) -> when(List.of(Logic.or(List.of(Logic.isNull(a), beats.of(b, a)))), List.of(b, a))))
                 .orElseThrow();
     }
 

@@ -1,6 +1,5 @@
 package dev.basalt.query.expr;
 
-import java.time.temporal.Temporal;
 import static java.util.Objects.requireNonNull;
 
 import dev.basalt.core.row.Values;
@@ -10,6 +9,7 @@ import dev.basalt.model.Filter;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.time.temporal.Temporal;
 import java.util.List;
 
 /**
@@ -37,7 +37,7 @@ public enum Comparison {
 
     /** A column against a constant of any type that it can be compared with. */
     public Filter filter(String column, ColumnType type, Object constant) {
-        
+
         if (!Types.isTime(type) || !(constant instanceof Temporal)) {
             boolean textAsBytes = Types.isText(type) && constant instanceof byte[];
             return filter(column, textAsBytes ? Spelling.decode((byte[]) constant) : constant);
@@ -95,14 +95,15 @@ public enum Comparison {
     /** Null counts as a value that equals only itself. */
     public static Expr distinct(Expr left, Expr right) {
         return Let.of(
-                left, right, (a, b) -> Choice.coalesce(List.of(NOT_EQUAL.of(a, b), NOT_EQUAL.of(Logic.isNull(a), Logic.isNull(b)))));
+                left,
+                right,
+                (a, b) -> Choice.coalesce(List.of(NOT_EQUAL.of(a, b), NOT_EQUAL.of(Logic.isNull(a), Logic.isNull(b)))));
     }
 
     private Expr ofOrder(Expr order) {
         return Membership.of(order, this, 0);
     }
 
-    
     private static Expr oneZero(Expr floating) {
         return Unary.of(floating.type(), floating, (in, _, out, size) -> {
             for (int row = 0; row < size; row++) {

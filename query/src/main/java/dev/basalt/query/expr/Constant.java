@@ -38,7 +38,9 @@ public record Constant(ColumnType type, @Nullable Object value) implements Expr 
                 new Constant(time.getNano() % 1000 == 0 ? ColumnType.INSTANT : ColumnType.INSTANT_NANOS, value);
             case OffsetDateTime time -> of(time.toInstant());
             case ZonedDateTime time -> of(time.toInstant());
-            default -> throw new SchemaException("no SQL type holds a " + value.getClass().getSimpleName());
+            default ->
+                throw new SchemaException(
+                        "no SQL type holds a " + value.getClass().getSimpleName());
         };
     }
 

@@ -1,11 +1,11 @@
 package dev.basalt.query.expr;
 
-import dev.basalt.model.Limits;
 import com.google.common.base.Suppliers;
 import dev.basalt.core.row.Decimals;
 import dev.basalt.core.row.Values;
 import dev.basalt.model.ColumnType;
 import dev.basalt.model.DataException;
+import dev.basalt.model.Limits;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.function.Supplier;
@@ -28,7 +28,8 @@ final class DecimalMath {
             } else if (wider == scale) {
                 return longs;
             }
-            Expr scaled = Unary.of(ColumnType.LONG, longs, LongMath.scale(ColumnType.LONG, Decimals.powerOfTen(wider - scale)));
+            Expr scaled = Unary.of(
+                    ColumnType.LONG, longs, LongMath.scale(ColumnType.LONG, Decimals.powerOfTen(wider - scale)));
             return longs instanceof Constant ? Constant.fold(scaled) : scaled;
         }
     }
@@ -131,7 +132,8 @@ final class DecimalMath {
     }
 
     private static Expr slow(ColumnType type, Arithmetic operator, Expr left, Expr right) {
-        return RowFunction.of(type, call -> call.giveValue(exact(operator, call.decimal(0), call.decimal(1))), left, right);
+        return RowFunction.of(
+                type, call -> call.giveValue(exact(operator, call.decimal(0), call.decimal(1))), left, right);
     }
 
     private static BigDecimal exact(Arithmetic operator, BigDecimal a, BigDecimal b) {
@@ -140,7 +142,8 @@ final class DecimalMath {
             case SUBTRACT -> a.subtract(b);
             case MULTIPLY -> a.multiply(b);
             case DIVIDE -> Decimals.divide(a, nonZero(b));
-            case REMAINDER -> a.remainder(nonZero(b)).setScale(Math.max(a.scale(), b.scale()), RoundingMode.UNNECESSARY);
+            case REMAINDER ->
+                a.remainder(nonZero(b)).setScale(Math.max(a.scale(), b.scale()), RoundingMode.UNNECESSARY);
         };
     }
 

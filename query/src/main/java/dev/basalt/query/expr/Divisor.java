@@ -29,7 +29,11 @@ final class Divisor {
     }
 
     private static long factor(int shift, long divisor) {
-        return BigInteger.ONE.shiftLeft(shift).divide(BigInteger.valueOf(divisor)).longValue() + 1;
+        return BigInteger.ONE
+                        .shiftLeft(shift)
+                        .divide(BigInteger.valueOf(divisor))
+                        .longValue()
+                + 1;
     }
 
     /** Rounds down. */

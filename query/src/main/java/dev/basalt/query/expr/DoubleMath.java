@@ -98,7 +98,8 @@ final class DoubleMath {
     }
 
     /** Raises the errors of a batch that has infinities or NaNs, and gives its NaNs their one stored form. */
-    private static void settle(ColumnType type, boolean divides, long[] a, long[] b, long[] nulls, long[] out, int size) {
+    private static void settle(
+            ColumnType type, boolean divides, long[] a, long[] b, long[] nulls, long[] out, int size) {
         for (int row = 0; row < size; row++) {
             double result = Values.fromSortable(out[row]);
             if (!Double.isFinite(result) && !Nulls.has(nulls, row)) {

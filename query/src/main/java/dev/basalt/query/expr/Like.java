@@ -49,7 +49,8 @@ public final class Like {
 
     /** An empty escape means none. In bytes, an underscore stands for one byte. */
     public static Expr of(Expr value, Expr pattern, Expr escape) {
-        List<Expr> operands = Stream.of(value, pattern, escape).map(Strings::string).toList();
+        List<Expr> operands =
+                Stream.of(value, pattern, escape).map(Strings::string).toList();
         boolean text = Types.isText(operands.getFirst().type());
         boolean fixed = pattern instanceof Constant && escape instanceof Constant;
         return new RowFunction(ColumnType.BOOLEAN, operands, true, () -> new RowFunction.Body() {

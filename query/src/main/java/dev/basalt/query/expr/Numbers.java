@@ -34,7 +34,8 @@ public final class Numbers {
         }
         return value.type().isStoredAsLong()
                 ? LongMath.abs(value)
-                : RowFunction.of(value.type(), call -> call.giveValue(call.decimal(0).abs()), value);
+                : RowFunction.of(
+                        value.type(), call -> call.giveValue(call.decimal(0).abs()), value);
     }
 
     public static Expr sign(Expr operand) {
@@ -44,7 +45,8 @@ public final class Numbers {
         }
         return value.type().isStoredAsLong()
                 ? RowFunction.of(ColumnType.INT, call -> call.give(Long.signum(call.number(0))), value)
-                : RowFunction.of(ColumnType.INT, call -> call.give(call.decimal(0).signum()), value);
+                : RowFunction.of(
+                        ColumnType.INT, call -> call.give(call.decimal(0).signum()), value);
     }
 
     /** To a whole number. Rounding to the nearest takes a double's halves to the even side, as PostgreSQL does. */
@@ -61,8 +63,16 @@ public final class Numbers {
         Expr value = number("round", operand);
         Expr count = Casts.cast(places, ColumnType.INT);
         ColumnType type = value.type();
-        if (Types.isExact(type) && !type.equals(ColumnType.DECIMAL) && count instanceof Constant(ColumnType _, Integer scale) && scale >= 0) {
-            ColumnType rounded = Types.decimal(Types.precision(type) - type.scale() + Math.min(scale, Decimals.MAX_SCALE) + (scale < type.scale() ? 1 : 0), scale);
+        if (Types.isExact(type)
+                && !type.equals(ColumnType.DECIMAL)
+                && count instanceof Constant(ColumnType _, Integer scale)
+                && scale >= 0) {
+            ColumnType rounded = Types.decimal(
+                    Types.precision(type)
+                            - type.scale()
+                            + Math.min(scale, Decimals.MAX_SCALE)
+                            + (scale < type.scale() ? 1 : 0),
+                    scale);
             if (Types.isInteger(type) || scale == type.scale()) {
                 return value;
             } else if (!rounded.equals(ColumnType.DECIMAL)) {
@@ -74,7 +84,13 @@ public final class Numbers {
             return RowFunction.of(ColumnType.DOUBLE, body, value, count);
         }
         return RowFunction.of(
-                Types.isInteger(type) ? type : ColumnType.DECIMAL, call -> call.giveValue(Types.isInteger(type) && call.number(1) >= 0 ? call.value(0) : DecimalMath.bounded(rounded(call.decimal(0), call, mode))), value, count);
+                Types.isInteger(type) ? type : ColumnType.DECIMAL,
+                call -> call.giveValue(
+                        Types.isInteger(type) && call.number(1) >= 0
+                                ? call.value(0)
+                                : DecimalMath.bounded(rounded(call.decimal(0), call, mode))),
+                value,
+                count);
     }
 
     private static BigDecimal rounded(BigDecimal value, Call call, RoundingMode mode) {
@@ -87,7 +103,10 @@ public final class Numbers {
         long places = call.number(1);
         if (!Double.isFinite(x)) {
             return x;
-        } else if (type.kind() == Kind.DOUBLE && mode == RoundingMode.HALF_UP && places >= 0 && places <= Decimals.LONG_DIGITS) {
+        } else if (type.kind() == Kind.DOUBLE
+                && mode == RoundingMode.HALF_UP
+                && places >= 0
+                && places <= Decimals.LONG_DIGITS) {
             double unit = (double) Decimals.powerOfTen((int) places);
             double nearest = Math.rint(x * unit);
             // So far from a half, the error of the product cannot matter.
@@ -95,7 +114,8 @@ public final class Numbers {
                 return nearest / unit;
             }
         }
-        double result = rounded(new BigDecimal(call.value(0).toString()), call, mode).doubleValue();
+        double result =
+                rounded(new BigDecimal(call.value(0).toString()), call, mode).doubleValue();
         if (Double.isInfinite(result)) {
             throw DataException.outOfRange(ColumnType.DOUBLE);
         }
@@ -109,7 +129,8 @@ public final class Numbers {
             for (int row = 0; row < size; row++) {
                 double x = Values.fromSortable(in[row]);
                 double result = function.applyAsDouble(x);
-                out[row] = Values.sortable(Double.isFinite(result) || Nulls.has(nulls, row) ? result : checked(name, result, x, x));
+                out[row] = Values.sortable(
+                        Double.isFinite(result) || Nulls.has(nulls, row) ? result : checked(name, result, x, x));
             }
         });
     }
@@ -117,7 +138,8 @@ public final class Numbers {
     public static Expr real(String name, Expr left, Expr right, DoubleBinaryOperator function) {
         return RowFunction.of(
                 ColumnType.DOUBLE,
-                call -> call.giveReal(checked(name, function.applyAsDouble(call.real(0), call.real(1)), call.real(0), call.real(1))),
+                call -> call.giveReal(
+                        checked(name, function.applyAsDouble(call.real(0), call.real(1)), call.real(0), call.real(1))),
                 Casts.cast(number(name, left), ColumnType.DOUBLE),
                 Casts.cast(number(name, right), ColumnType.DOUBLE));
     }
@@ -132,6 +154,8 @@ public final class Numbers {
 
     /** From zero up to, but not including, one. */
     public static Expr random() {
-        return RowFunction.of(ColumnType.DOUBLE, call -> call.giveReal(ThreadLocalRandom.current().nextDouble()));
+        return RowFunction.of(
+                ColumnType.DOUBLE,
+                call -> call.giveReal(ThreadLocalRandom.current().nextDouble()));
     }
 }

@@ -24,7 +24,12 @@ final class Order {
 
     private static int compare(Call call, int ignored) {
         return Arrays.compareUnsigned(
-                call.array(0), call.start(0), call.end(0) - ignored, call.array(1), call.start(1), call.end(1) - ignored);
+                call.array(0),
+                call.start(0),
+                call.end(0) - ignored,
+                call.array(1),
+                call.start(1),
+                call.end(1) - ignored);
     }
 
     /** Longs that count different units. */

@@ -28,7 +28,8 @@ public final class Regex {
         return search(
                 ColumnType.TEXT,
                 List.of(value, pattern, flags),
-                (call, matcher) -> call.giveValue(matcher.find() ? matcher.group(Math.min(1, matcher.groupCount())) : null));
+                (call, matcher) ->
+                        call.giveValue(matcher.find() ? matcher.group(Math.min(1, matcher.groupCount())) : null));
     }
 
     /** Replaces the first match, or with the flag {@code g} all of them. */
@@ -50,7 +51,9 @@ public final class Regex {
     /** A backslash goes before the number of a group, or before an ampersand for the whole match. */
     private static void expand(String template, Matcher match, StringBuilder out) {
         for (int at = 0; at < template.length(); at++) {
-            int escape = template.charAt(at) == '\\' && at + 1 < template.length() ? "&123456789\\".indexOf(template.charAt(at + 1)) : -1;
+            int escape = template.charAt(at) == '\\' && at + 1 < template.length()
+                    ? "&123456789\\".indexOf(template.charAt(at + 1))
+                    : -1;
             if (escape < 0 || escape > 9) {
                 out.append(template.charAt(at));
             } else if (escape <= match.groupCount() && match.start(escape) >= 0) {
@@ -64,7 +67,10 @@ public final class Regex {
     /** SIMILAR TO: the wildcards of LIKE among the operators of a regular expression, over the whole text. */
     public static Expr similar(Expr value, Expr pattern, Expr escape) {
         Expr regex = RowFunction.of(
-                ColumnType.TEXT, call -> call.giveValue(fromSimilar(call.text(0), call.text(1))), Strings.text(pattern), Strings.text(escape));
+                ColumnType.TEXT,
+                call -> call.giveValue(fromSimilar(call.text(0), call.text(1))),
+                Strings.text(pattern),
+                Strings.text(escape));
         boolean fixed = pattern instanceof Constant && escape instanceof Constant;
         return search(
                 ColumnType.BOOLEAN,
@@ -84,12 +90,13 @@ public final class Regex {
                 out.append(character.equals("\\") ? "\\\\" : character);
                 inClass = !character.equals("]") || pattern.startsWith(":]", pattern.offsetByCodePoints(0, at - 1));
             } else {
-                out.append(switch (character) {
-                    case "%" -> ".*";
-                    case "_" -> ".";
-                    case ".", "^", "$", "\\" -> "\\" + character;
-                    default -> character;
-                });
+                out.append(
+                        switch (character) {
+                            case "%" -> ".*";
+                            case "_" -> ".";
+                            case ".", "^", "$", "\\" -> "\\" + character;
+                            default -> character;
+                        });
                 inClass = character.equals("[");
             }
         }

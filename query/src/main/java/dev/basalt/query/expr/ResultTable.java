@@ -69,7 +69,9 @@ final class ResultTable {
         out.clear();
         if (nullResults == 1 && nullFlags[count] == 1) {
             Nulls.copy(in.nulls(), out.nulls());
-        } else if (nullResults > 0) { for (int row = 0; row < size; row++) { out.nulls()[row >> 6] |= nullFlags[(int) places[row]] << row;
+        } else if (nullResults > 0) {
+            for (int row = 0; row < size; row++) {
+                out.nulls()[row >> 6] |= nullFlags[(int) places[row]] << row;
             }
         }
         Dictionary.lookUp(values, places, size);

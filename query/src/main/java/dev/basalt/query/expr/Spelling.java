@@ -55,7 +55,9 @@ final class Spelling {
         String sign = shortest.startsWith("-") ? "-" : "";
         return exponent >= -4 && exponent < plainDigits
                 ? sign + digits.toPlainString()
-                : sign + digits.scaleByPowerOfTen(-exponent).toPlainString() + String.format(Locale.ROOT, "e%+03d", exponent);
+                : sign
+                        + digits.scaleByPowerOfTen(-exponent).toPlainString()
+                        + String.format(Locale.ROOT, "e%+03d", exponent);
     }
 
     static String decode(byte[] bytes) {
@@ -117,7 +119,10 @@ final class Spelling {
             return LocalDate.of(part.applyAsInt(1), part.applyAsInt(2), part.applyAsInt(3))
                     .atTime(part.applyAsInt(4), part.applyAsInt(5), part.applyAsInt(6))
                     .plusNanos(part.applyAsInt(7) * Decimals.powerOfTen(9 - fraction.length()))
-                    .minusSeconds(parts.group(8) == null ? 0 : ZoneOffset.of(parts.group(8)).getTotalSeconds());
+                    .minusSeconds(
+                            parts.group(8) == null
+                                    ? 0
+                                    : ZoneOffset.of(parts.group(8)).getTotalSeconds());
         } catch (DateTimeException _) {
             throw DataException.malformed(text, type);
         }

@@ -8,7 +8,6 @@ import java.util.function.Supplier;
 final class Steps implements Unary.Kernel {
     private static final int MAX_RUNS = 16;
     private static final int MIN_ROWS = 64;
-    
 
     private final long step;
     private final Unary.Kernel kernel;
@@ -44,7 +43,9 @@ final class Steps implements Unary.Kernel {
             long number = Math.floorDiv(in[row], step);
             long low = number * step;
             int end = endOfRun(in, row, size);
-            if (run > MAX_RUNS || low > low + step || !fill(in, low, low + step - 1, function.applyAsLong(number), out, row, end)) {
+            if (run > MAX_RUNS
+                    || low > low + step
+                    || !fill(in, low, low + step - 1, function.applyAsLong(number), out, row, end)) {
                 return false;
             }
             row = end;

@@ -22,7 +22,9 @@ public final class StringBuilding {
 
     /** Joins the operands that are not null. */
     public static Expr join(Expr separator, List<Expr> operands) {
-        List<Expr> parts = Stream.concat(Stream.of(separator), operands.stream()).map(Strings::text).toList();
+        List<Expr> parts = Stream.concat(Stream.of(separator), operands.stream())
+                .map(Strings::text)
+                .toList();
         return new RowFunction(ColumnType.TEXT, parts, false, () -> call -> {
             if (call.isNull(0)) {
                 call.giveValue(null);
@@ -43,7 +45,12 @@ public final class StringBuilding {
         boolean separate = false;
         for (int part = first; part < call.count(); part++) {
             if (!call.isNull(part)) {
-                at = put(call, part, call.start(part), call.end(part), separate ? put(call, 0, call.start(0), call.end(0), at) : at);
+                at = put(
+                        call,
+                        part,
+                        call.start(part),
+                        call.end(part),
+                        separate ? put(call, 0, call.start(0), call.end(0), at) : at);
                 separate = gap > 0;
             }
         }
@@ -92,7 +99,9 @@ public final class StringBuilding {
             int each = Utf8.characters(call.array(2), call.start(2), call.end(2));
             long padding = missing <= 0 || each == 0
                     ? 0
-                    : missing / each * call.length(2) + Utf8.skip(call.array(2), call.start(2), call.end(2), missing % each) - call.start(2);
+                    : missing / each * call.length(2)
+                            + Utf8.skip(call.array(2), call.start(2), call.end(2), missing % each)
+                            - call.start(2);
             int at = call.reserve(kept + padding);
             put(call, 0, call.start(0), end, onLeft ? at + (int) padding : at);
             fill(call, 2, onLeft ? at : at + kept, (int) padding);
@@ -122,7 +131,9 @@ public final class StringBuilding {
     }
 
     private static String toText(IntStream codePoints) {
-        return codePoints.collect(StringBuilder::new, StringBuilder::appendCodePoint, StringBuilder::append).toString();
+        return codePoints
+                .collect(StringBuilder::new, StringBuilder::appendCodePoint, StringBuilder::append)
+                .toString();
     }
 
     /** Capitalises each run of letters and digits. */
@@ -146,13 +157,19 @@ public final class StringBuilding {
             for (int i = 0; i < old.length; i++) {
                 changes.putIfAbsent(old[i], i < fellows.length ? fellows[i] : -1);
             }
-            call.giveValue(toText(call.text(0).codePoints().map(point -> changes.getOrDefault(point, point)).filter(point -> point >= 0)));
+            call.giveValue(toText(call.text(0)
+                    .codePoints()
+                    .map(point -> changes.getOrDefault(point, point))
+                    .filter(point -> point >= 0)));
         };
         return RowFunction.of(ColumnType.TEXT, body, Strings.text(value), Strings.text(from), Strings.text(to));
     }
 
     public static Expr reverse(Expr value) {
-        return RowFunction.of(ColumnType.TEXT, call -> call.giveValue(new StringBuilder(call.text(0)).reverse().toString()), Strings.text(value));
+        return RowFunction.of(
+                ColumnType.TEXT,
+                call -> call.giveValue(new StringBuilder(call.text(0)).reverse().toString()),
+                Strings.text(value));
     }
 
     public static Expr chr(Expr codePoint) {

@@ -72,14 +72,20 @@ public final class Strings {
     public static Expr startsWith(Expr value, Expr prefix) {
         RowFunction.Body body = call -> call.give(call.length(1) <= call.length(0)
                 && Arrays.equals(
-                        call.array(0), call.start(0), call.start(0) + call.length(1), call.array(1), call.start(1), call.end(1)));
+                        call.array(0),
+                        call.start(0),
+                        call.start(0) + call.length(1),
+                        call.array(1),
+                        call.start(1),
+                        call.end(1)));
         return RowFunction.of(ColumnType.BOOLEAN, body, string(value), string(prefix));
     }
 
     public static Expr substring(Expr value, Expr first) {
         boolean bytes = isBytes(value);
         Expr whole = string(value);
-        RowFunction.Body body = call -> call.give(call.array(0), skip(bytes, call, call.start(0), call.number(1) - 1), call.end(0));
+        RowFunction.Body body =
+                call -> call.give(call.array(0), skip(bytes, call, call.start(0), call.number(1) - 1), call.end(0));
         return RowFunction.of(whole.type(), body, whole, count(first));
     }
 
@@ -107,8 +113,8 @@ public final class Strings {
     public static Expr right(Expr value, Expr count) {
         boolean bytes = isBytes(value);
         Expr whole = string(value);
-        RowFunction.Body body = call ->
-                call.give(call.array(0), call.number(1) == 0 ? call.end(0) : place(bytes, call, -call.number(1)), call.end(0));
+        RowFunction.Body body = call -> call.give(
+                call.array(0), call.number(1) == 0 ? call.end(0) : place(bytes, call, -call.number(1)), call.end(0));
         return RowFunction.of(whole.type(), body, whole, count(count));
     }
 
@@ -167,6 +173,9 @@ public final class Strings {
 
     /** The code point of the first character, or zero. */
     public static Expr ascii(Expr value) {
-        return RowFunction.of(ColumnType.INT, call -> call.give(call.length(0) == 0 ? 0 : call.text(0).codePointAt(0)), text(value));
+        return RowFunction.of(
+                ColumnType.INT,
+                call -> call.give(call.length(0) == 0 ? 0 : call.text(0).codePointAt(0)),
+                text(value));
     }
 }

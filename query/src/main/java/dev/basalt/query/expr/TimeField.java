@@ -89,7 +89,7 @@ public enum TimeField {
         } else if (this == HOUR || this == MINUTE) {
             Divisor unit = new Divisor(ticks(type));
             int period = this == HOUR ? 24 : 60;
- Divisor cycle = new Divisor(period);
+            Divisor cycle = new Divisor(period);
             return Steps.of(ColumnType.LONG, time, ticks(type), number -> Math.floorMod(number, period), () -> {
                 long[] units = new long[CAPACITY];
                 return (in, nulls, out, size) -> {
@@ -103,7 +103,10 @@ public enum TimeField {
         Unary.Kernel withinMinute = new Divisor(MINUTE.ticks(type))::modulo;
         return scale > 0
                 ? Unary.of(ColumnType.decimal(type.scale() + 2, scale), time, withinMinute)
-                : Unary.of(ColumnType.LONG, time, withinMinute.then(LongMath.scale(ColumnType.LONG, Decimals.powerOfTen(-scale))));
+                : Unary.of(
+                        ColumnType.LONG,
+                        time,
+                        withinMinute.then(LongMath.scale(ColumnType.LONG, Decimals.powerOfTen(-scale))));
     }
 
     private long of(LocalDate date) {
@@ -146,7 +149,10 @@ public enum TimeField {
                 seconds();
             }
             long perDay = Times.ticksPerDay(type);
-            return ofDay(type, time, day -> Math.multiplyExact(start(LocalDate.ofEpochDay(day)).toEpochDay(), perDay));
+            return ofDay(
+                    type,
+                    time,
+                    day -> Math.multiplyExact(start(LocalDate.ofEpochDay(day)).toEpochDay(), perDay));
         } else if (type.kind() == Kind.DATE) {
             return time;
         }
@@ -207,7 +213,8 @@ public enum TimeField {
         } else if (ofMonths != months > 0 || this == QUARTER) {
             throw DataException.invalidArgument("this interval has no " + name().toLowerCase(Locale.ROOT));
         } else if (compareTo(SECOND) <= 0) {
-            return Arithmetic.MULTIPLY.of(Arithmetic.REMAINDER.of(interval, Constant.of(60)), Constant.of(SECOND.nanos / nanos));
+            return Arithmetic.MULTIPLY.of(
+                    Arithmetic.REMAINDER.of(interval, Constant.of(60)), Constant.of(SECOND.nanos / nanos));
         }
         return switch (this) {
             case MINUTE -> Arithmetic.REMAINDER.of(count(interval), Constant.of(60));

@@ -99,9 +99,19 @@ public final class Times {
     public static Expr plusSeconds(Expr time, Expr seconds) {
         Expr start = timestamp(time);
         ColumnType type = start.type();
-        Expr ticks = seconds.type().isStoredAsLong() && Types.isExact(seconds.type()) && seconds.type().scale() <= type.scale()
-                ? Unary.of(ColumnType.LONG, seconds, LongMath.scale(type, Decimals.powerOfTen(type.scale() - seconds.type().scale())))
-                : Casts.cast(Arithmetic.MULTIPLY.of(seconds, Constant.of(Decimals.powerOfTen(type.scale()))), ColumnType.LONG);
+        Expr ticks = seconds.type().isStoredAsLong()
+                        && Types.isExact(seconds.type())
+                        && seconds.type().scale() <= type.scale()
+                ? Unary.of(
+                        ColumnType.LONG,
+                        seconds,
+                        LongMath.scale(
+                                type,
+                                Decimals.powerOfTen(
+                                        type.scale() - seconds.type().scale())))
+                : Casts.cast(
+                        Arithmetic.MULTIPLY.of(seconds, Constant.of(Decimals.powerOfTen(type.scale()))),
+                        ColumnType.LONG);
         return LongMath.add(type, start, seconds instanceof Constant ? Constant.fold(ticks) : ticks);
     }
 
@@ -146,14 +156,18 @@ public final class Times {
     public static Expr makeDate(Expr year, Expr month, Expr day) {
         RowFunction.Body body = call -> {
             try {
-                call.give(LocalDate.of((int) call.number(0), (int) call.number(1), (int) call.number(2)).toEpochDay());
+                call.give(LocalDate.of((int) call.number(0), (int) call.number(1), (int) call.number(2))
+                        .toEpochDay());
             } catch (DateTimeException _) {
-                throw DataException.malformed(call.number(0) + "-" + call.number(1) + "-" + call.number(2), ColumnType.DATE);
+                throw DataException.malformed(
+                        call.number(0) + "-" + call.number(1) + "-" + call.number(2), ColumnType.DATE);
             }
         };
         return RowFunction.of(
                 ColumnType.DATE,
                 body,
-                Stream.of(year, month, day).map(each -> Casts.cast(each, ColumnType.INT)).toArray(Expr[]::new));
+                Stream.of(year, month, day)
+                        .map(each -> Casts.cast(each, ColumnType.INT))
+                        .toArray(Expr[]::new));
     }
 }

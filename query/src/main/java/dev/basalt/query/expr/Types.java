@@ -48,7 +48,9 @@ final class Types {
 
     /** A decimal of fixed scale, or of free scale if it needs more digits than a column has. */
     static ColumnType decimal(int precision, int scale) {
-        return precision > Limits.DECIMAL_DIGITS ? ColumnType.DECIMAL : ColumnType.decimal(Math.max(precision, 1), scale);
+        return precision > Limits.DECIMAL_DIGITS
+                ? ColumnType.DECIMAL
+                : ColumnType.decimal(Math.max(precision, 1), scale);
     }
 
     /** For an exact type of fixed scale. */

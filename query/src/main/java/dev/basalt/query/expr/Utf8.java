@@ -79,7 +79,6 @@ final class Utf8 {
         return -1;
     }
 
-
     /** Copies ASCII text, and changes the case of the 26 letters from {@code first}. */
     static void flipCase(byte[] in, int from, int length, char first, byte[] out, int at) {
         int done = 0;

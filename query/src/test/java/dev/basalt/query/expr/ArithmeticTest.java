@@ -22,7 +22,8 @@ import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
 class ArithmeticTest {
-    private static final List<ColumnType> EXACT = Samples.TYPES.stream().filter(Types::isExact).toList();
+    private static final List<ColumnType> EXACT =
+            Samples.TYPES.stream().filter(Types::isExact).toList();
 
     private static BigDecimal number(Object value) {
         return new BigDecimal(value.toString());
@@ -45,7 +46,9 @@ class ArithmeticTest {
     }
 
     private static List<?> samples(ColumnType type) {
-        return Samples.of(type).stream().filter(value -> Math.abs(number(value).scale()) <= 38).toList();
+        return Samples.of(type).stream()
+                .filter(value -> Math.abs(number(value).scale()) <= 38)
+                .toList();
     }
 
     @Test
@@ -59,10 +62,12 @@ class ArithmeticTest {
                         ColumnVector first = Batches.vector(left, Arrays.asList(null, null, a, null));
                         for (Object b : samples(right)) {
                             ColumnVector second = Batches.vector(right, Arrays.asList(b, null, b, null));
-                            BigDecimal want = expected(operator, number(first.get(2)), number(second.get(2)), expr.type());
+                            BigDecimal want =
+                                    expected(operator, number(first.get(2)), number(second.get(2)), expr.type());
                             String what = a + " " + operator + " " + b;
                             if (want == null) {
-                                assertThrows(DataException.class, () -> Batches.evaluate(evaluator, 4, first, second), what);
+                                assertThrows(
+                                        DataException.class, () -> Batches.evaluate(evaluator, 4, first, second), what);
                             } else {
                                 ColumnVector result = Batches.evaluate(evaluator, 4, first, second);
                                 assertEquals(0, want.compareTo(number(result.get(2))), what);
@@ -82,7 +87,8 @@ class ArithmeticTest {
             long by = Math.max(1, (random.nextLong() >>> (1 + random.nextInt(63))) & (-1L << random.nextInt(14)));
             long centre = random.nextLong() >> random.nextInt(64);
             int spread = random.nextInt(64);
-            long[] in = random.longs(40).map(offset -> centre + (offset >> spread)).toArray();
+            long[] in =
+                    random.longs(40).map(offset -> centre + (offset >> spread)).toArray();
             in[1] = centre / by * by;
             in[2] = in[1] + by / 2;
             Divisor divisor = new Divisor(by);
@@ -95,7 +101,9 @@ class ArithmeticTest {
                 long[] out = new long[in.length];
                 kernel.apply(in, new long[Nulls.WORDS], out, in.length);
                 long[] want = Arrays.stream(in)
-                        .map(value -> BigDecimal.valueOf(value).divide(BigDecimal.valueOf(by), 0, mode).longValueExact())
+                        .map(value -> BigDecimal.valueOf(value)
+                                .divide(BigDecimal.valueOf(by), 0, mode)
+                                .longValueExact())
                         .toArray();
                 assertArrayEquals(want, out, mode + " by " + by);
             });
@@ -106,19 +114,28 @@ class ArithmeticTest {
     void doublesKeepOneNaNAndRefuseToOverflow() {
         double infinity = Double.POSITIVE_INFINITY;
         Expr difference = Arithmetic.SUBTRACT.of(new Expr.Ref(0, ColumnType.DOUBLE), Constant.of(infinity));
-        ColumnVector result = Batches.evaluate(difference.evaluator(), 3, Batches.vector(ColumnType.DOUBLE, Arrays.asList(infinity, null, 1.0)));
+        ColumnVector result = Batches.evaluate(
+                difference.evaluator(), 3, Batches.vector(ColumnType.DOUBLE, Arrays.asList(infinity, null, 1.0)));
         assertEquals(Values.sortable(Double.NaN), result.getLong(0));
         assertEquals(-infinity, result.get(2));
-        assertThrows(DataException.class, () -> Batches.apply(x -> Arithmetic.ADD.of(x, x), ColumnType.FLOAT, List.of(Float.MAX_VALUE)));
+        assertThrows(
+                DataException.class,
+                () -> Batches.apply(x -> Arithmetic.ADD.of(x, x), ColumnType.FLOAT, List.of(Float.MAX_VALUE)));
     }
 
     @Test
     void roundingADoubleAgreesWithRoundingItsDigits() {
         Random random = new Random(2);
-        List<Double> values = random.longs(1000).mapToObj(bits -> (bits >> random.nextInt(10, 60)) / 1000.0).toList();
+        List<Double> values = random.longs(1000)
+                .mapToObj(bits -> (bits >> random.nextInt(10, 60)) / 1000.0)
+                .toList();
         assertEquals(
                 values.stream()
-                        .map(x -> Math.copySign(BigDecimal.valueOf(x).setScale(2, RoundingMode.HALF_UP).doubleValue(), x))
+                        .map(x -> Math.copySign(
+                                BigDecimal.valueOf(x)
+                                        .setScale(2, RoundingMode.HALF_UP)
+                                        .doubleValue(),
+                                x))
                         .toList(),
                 Batches.apply(x -> Numbers.round(x, Constant.of(2), RoundingMode.HALF_UP), ColumnType.DOUBLE, values));
     }
@@ -128,11 +145,15 @@ class ArithmeticTest {
         for (ColumnType from : EXACT) {
             for (ColumnType to : EXACT) {
                 for (Object value : samples(from)) {
-                    BigDecimal want = to.equals(ColumnType.DECIMAL) ? number(value) : number(value).setScale(to.scale(), RoundingMode.HALF_UP);
+                    BigDecimal want = to.equals(ColumnType.DECIMAL)
+                            ? number(value)
+                            : number(value).setScale(to.scale(), RoundingMode.HALF_UP);
                     boolean fits = Types.isInteger(to)
                             ? want.toBigInteger().bitLength() < (to.kind() == Kind.INT ? Integer.SIZE : Long.SIZE)
                             : to.precision() == 0 || want.precision() <= to.precision();
-                    Supplier<Object> cast = () -> Batches.apply(x -> Casts.cast(x, to), from, Arrays.asList(null, value)).get(1);
+                    Supplier<Object> cast =
+                            () -> Batches.apply(x -> Casts.cast(x, to), from, Arrays.asList(null, value))
+                                    .get(1);
                     if (fits) {
                         assertEquals(0, want.compareTo(number(cast.get())), value + " as " + to);
                     } else {

@@ -34,7 +34,10 @@ final class Batches {
 
     /** Text whose dictionary also holds some strings that no row has. */
     static ColumnVector coded(List<String> values, String... unused) {
-        List<String> entries = Stream.concat(values.stream().filter(Objects::nonNull), Stream.of(unused)).distinct().sorted().toList();
+        List<String> entries = Stream.concat(values.stream().filter(Objects::nonNull), Stream.of(unused))
+                .distinct()
+                .sorted()
+                .toList();
         ColumnVector vector = vector(ColumnType.TEXT, values);
         vector.useDictionary(vector(ColumnType.TEXT, entries).strings());
         for (int row = 0; row < values.size(); row++) {
@@ -62,8 +65,10 @@ final class Batches {
         return values(evaluate(evaluator, values.size(), vector(type, values)), values.size());
     }
 
-    static List<Object> apply(BinaryOperator<Expr> function, ColumnType leftType, List<?> left, ColumnType rightType, List<?> right) {
-        Evaluator evaluator = function.apply(new Expr.Ref(0, leftType), new Expr.Ref(1, rightType)).evaluator();
+    static List<Object> apply(
+            BinaryOperator<Expr> function, ColumnType leftType, List<?> left, ColumnType rightType, List<?> right) {
+        Evaluator evaluator = function.apply(new Expr.Ref(0, leftType), new Expr.Ref(1, rightType))
+                .evaluator();
         return values(evaluate(evaluator, left.size(), vector(leftType, left), vector(rightType, right)), left.size());
     }
 }

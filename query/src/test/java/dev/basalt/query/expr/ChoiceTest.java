@@ -39,20 +39,26 @@ class ChoiceTest {
         UnaryOperator<Expr> isZero = x -> Comparison.EQUAL.of(x, Constant.of(0));
         assertEquals(
                 Arrays.asList(4, -1, null, -3),
-                Batches.apply(x -> Choice.when(List.of(isZero.apply(x)), List.of(Constant.of(-1), twelveOver(x))), ColumnType.INT, values));
+                Batches.apply(
+                        x -> Choice.when(List.of(isZero.apply(x)), List.of(Constant.of(-1), twelveOver(x))),
+                        ColumnType.INT,
+                        values));
         assertEquals(
                 Arrays.asList(false, true, null, false),
-                Batches.apply(x -> Logic.or(List.of(isZero.apply(x), isZero.apply(twelveOver(x)))), ColumnType.INT, values));
+                Batches.apply(
+                        x -> Logic.or(List.of(isZero.apply(x), isZero.apply(twelveOver(x)))), ColumnType.INT, values));
         assertEquals(values, Batches.apply(x -> Choice.coalesce(List.of(x, twelveOver(x))), ColumnType.INT, values));
         assertThrows(
                 DataException.class,
-                () -> Batches.apply(x -> Choice.when(List.of(isZero.apply(x)), List.of(twelveOver(x), x)), ColumnType.INT, values));
+                () -> Batches.apply(
+                        x -> Choice.when(List.of(isZero.apply(x)), List.of(twelveOver(x), x)), ColumnType.INT, values));
     }
 
     @Test
     void aChoiceOfCodedTextIsCoded() {
         Expr choice = Choice.coalesce(List.of(TEXT, Constant.of("b")));
-        ColumnVector result = Batches.evaluate(choice.evaluator(), 4, Batches.coded(Arrays.asList("c", null, "a", "b")));
+        ColumnVector result =
+                Batches.evaluate(choice.evaluator(), 4, Batches.coded(Arrays.asList("c", null, "a", "b")));
         assertEquals(List.of("c", "b", "a", "b"), Batches.values(result, 4));
         assertTrue(result.isCoded());
         assertArrayEquals(new long[] {2, 1, 0, 1}, Arrays.copyOf(result.longs(), 4));
@@ -60,7 +66,8 @@ class ChoiceTest {
 
     @Test
     void aTableOfTextResultsIsSortedAndDistinctAndFollowsTheDictionary() {
-        Evaluator last = new Tabulated(TEXT, Choice.nullIf(Strings.right(TEXT, Constant.of(1)), Constant.of("x"))).evaluator();
+        Evaluator last =
+                new Tabulated(TEXT, Choice.nullIf(Strings.right(TEXT, Constant.of(1)), Constant.of("x"))).evaluator();
         ColumnVector result = Batches.evaluate(last, 5, Batches.coded(Arrays.asList("az", "bb", null, "cz", "x")));
         assertEquals(Arrays.asList("z", "b", null, "z", null), Batches.values(result, 5));
         assertTrue(result.isCoded());
@@ -71,7 +78,9 @@ class ChoiceTest {
     @Test
     void anEntryThatNoRowHasRaisesNoError() {
         Evaluator number = new Tabulated(TEXT, Casts.cast(TEXT, ColumnType.INT)).evaluator();
-        assertEquals(List.of(2, 1), Batches.values(Batches.evaluate(number, 2, Batches.coded(List.of("2", "1"), "junk")), 2));
+        assertEquals(
+                List.of(2, 1),
+                Batches.values(Batches.evaluate(number, 2, Batches.coded(List.of("2", "1"), "junk")), 2));
     }
 
     @Test
@@ -80,9 +89,12 @@ class ChoiceTest {
         Evaluator spelled = new Tabulated(column, Casts.cast(column, ColumnType.TEXT)).evaluator();
         Random random = new Random(3);
         for (long spread : new long[] {1, 10, 10, 900, 900, 3, 5000, 5000, Long.MAX_VALUE, 10}) {
-            List<Long> values = random.longs(1000, -spread, spread).mapToObj(x -> x % 7 == 0 ? null : x).toList();
+            List<Long> values = random.longs(1000, -spread, spread)
+                    .mapToObj(x -> x % 7 == 0 ? null : x)
+                    .toList();
             ColumnVector result = Batches.evaluate(spelled, 1000, Batches.vector(ColumnType.LONG, values));
-            assertEquals(values.stream().map(x -> x == null ? null : x.toString()).toList(), Batches.values(result, 1000));
+            assertEquals(
+                    values.stream().map(x -> x == null ? null : x.toString()).toList(), Batches.values(result, 1000));
         }
     }
 }

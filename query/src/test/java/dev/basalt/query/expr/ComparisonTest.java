@@ -23,7 +23,9 @@ class ComparisonTest {
             BigDecimal beyond = BigDecimal.TEN.pow(400);
             return Double.isNaN(number)
                     ? beyond.add(beyond)
-                    : Double.isInfinite(number) ? beyond.multiply(BigDecimal.valueOf(Math.signum(number))) : new BigDecimal(number);
+                    : Double.isInfinite(number)
+                            ? beyond.multiply(BigDecimal.valueOf(Math.signum(number)))
+                            : new BigDecimal(number);
         } else if (value instanceof Number) {
             return new BigDecimal(value.toString());
         }
@@ -35,7 +37,9 @@ class ComparisonTest {
         if (a instanceof String || a instanceof byte[]) {
             return Arrays.compareUnsigned(bytes(a), bytes(b));
         }
-        return a instanceof Boolean truth ? truth.compareTo((Boolean) b) : position(a).compareTo(position(b));
+        return a instanceof Boolean truth
+                ? truth.compareTo((Boolean) b)
+                : position(a).compareTo(position(b));
     }
 
     private static byte[] bytes(Object value) {
@@ -67,14 +71,25 @@ class ComparisonTest {
         for (ColumnType left : Samples.TYPES) {
             List<Object> values = new ArrayList<>(Samples.of(left));
             values.add(null);
-            for (ColumnType right : Samples.TYPES.stream().filter(type -> comparesExactly(left, type)).toList()) {
+            for (ColumnType right : Samples.TYPES.stream()
+                    .filter(type -> comparesExactly(left, type))
+                    .toList()) {
                 for (Object b : Samples.of(right)) {
                     for (Comparison comparison : Comparison.values()) {
-                        List<Boolean> want = values.stream().map(a -> a == null ? null : holds(comparison, order(a, b))).toList();
+                        List<Boolean> want = values.stream()
+                                .map(a -> a == null ? null : holds(comparison, order(a, b)))
+                                .toList();
                         String what = left + " " + comparison + " " + right + " " + b;
-                        assertEquals(want, Batches.apply(comparison::of, left, values, right, Collections.nCopies(values.size(), b)), what);
+                        assertEquals(
+                                want,
+                                Batches.apply(
+                                        comparison::of, left, values, right, Collections.nCopies(values.size(), b)),
+                                what);
                         if (left.isFloating() == right.isFloating()) {
-                            assertEquals(want, Batches.apply(x -> comparison.of(x, new Constant(right, b)), left, values), what);
+                            assertEquals(
+                                    want,
+                                    Batches.apply(x -> comparison.of(x, new Constant(right, b)), left, values),
+                                    what);
                         }
                     }
                 }
@@ -86,12 +101,17 @@ class ComparisonTest {
     void shortAndLongListsFindTheirMembers() {
         List<Integer> values = IntStream.range(-5, 200).boxed().toList();
         for (int count : new int[] {1, 5, 60}) {
-            List<Constant> list = IntStream.range(0, count).mapToObj(i -> Constant.of(3L * i)).toList();
+            List<Constant> list =
+                    IntStream.range(0, count).mapToObj(i -> Constant.of(3L * i)).toList();
             assertEquals(
-                    values.stream().map(x -> x >= 0 && x % 3 == 0 && x < 3 * count).toList(),
+                    values.stream()
+                            .map(x -> x >= 0 && x % 3 == 0 && x < 3 * count)
+                            .toList(),
                     Batches.apply(x -> Membership.in(x, list), ColumnType.INT, values));
         }
         List<Constant> withNull = List.of(Constant.of(1), new Constant(ColumnType.INT, null));
-        assertEquals(Arrays.asList(true, null, null), Batches.apply(x -> Membership.in(x, withNull), ColumnType.INT, Arrays.asList(1, 2, null)));
+        assertEquals(
+                Arrays.asList(true, null, null),
+                Batches.apply(x -> Membership.in(x, withNull), ColumnType.INT, Arrays.asList(1, 2, null)));
     }
 }

@@ -16,7 +16,9 @@ import org.junit.jupiter.api.Test;
 
 class LikeTest {
     private static String random(Random random, int length, String... alphabet) {
-        return random.ints(random.nextInt(length), 0, alphabet.length).mapToObj(i -> alphabet[i]).collect(Collectors.joining());
+        return random.ints(random.nextInt(length), 0, alphabet.length)
+                .mapToObj(i -> alphabet[i])
+                .collect(Collectors.joining());
     }
 
     @Test
@@ -25,12 +27,18 @@ class LikeTest {
         int matches = 0;
         for (int round = 0; round < 2000; round++) {
             String pattern = random(random, 7, "a", "b", "é", "😀", "%", "%", "_", "!%");
-            Pattern regex = Pattern.compile(pattern.replace("%", ".*").replace("_", ".").replace("!.*", "%"));
-            List<String> texts = Stream.generate(() -> random(random, random.nextBoolean() ? 5 : 25, "a", "a", "b", "é", "😀", "%"))
+            Pattern regex =
+                    Pattern.compile(pattern.replace("%", ".*").replace("_", ".").replace("!.*", "%"));
+            List<String> texts = Stream.generate(
+                            () -> random(random, random.nextBoolean() ? 5 : 25, "a", "a", "b", "é", "😀", "%"))
                     .limit(50)
                     .toList();
-            List<Boolean> want = texts.stream().map(text -> regex.matcher(text).matches()).toList();
-            assertEquals(want, Batches.apply(x -> Like.of(x, Constant.of(pattern), Constant.of("!")), ColumnType.TEXT, texts), pattern);
+            List<Boolean> want =
+                    texts.stream().map(text -> regex.matcher(text).matches()).toList();
+            assertEquals(
+                    want,
+                    Batches.apply(x -> Like.of(x, Constant.of(pattern), Constant.of("!")), ColumnType.TEXT, texts),
+                    pattern);
             matches += Collections.frequency(want, true);
         }
         assertTrue(matches > 5000);
@@ -39,7 +47,11 @@ class LikeTest {
     @Test
     void caseChangesOnlyLetters() {
         String ascii = IntStream.range(0, 128).mapToObj(Character::toString).collect(Collectors.joining()) + "aZ";
-        assertEquals(List.of(ascii.toUpperCase(Locale.ROOT)), Batches.apply(StringBuilding::upper, ColumnType.TEXT, List.of(ascii)));
-        assertEquals(List.of(ascii.toLowerCase(Locale.ROOT)), Batches.apply(StringBuilding::lower, ColumnType.TEXT, List.of(ascii)));
+        assertEquals(
+                List.of(ascii.toUpperCase(Locale.ROOT)),
+                Batches.apply(StringBuilding::upper, ColumnType.TEXT, List.of(ascii)));
+        assertEquals(
+                List.of(ascii.toLowerCase(Locale.ROOT)),
+                Batches.apply(StringBuilding::lower, ColumnType.TEXT, List.of(ascii)));
     }
 }

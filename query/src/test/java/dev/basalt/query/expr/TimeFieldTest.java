@@ -52,10 +52,14 @@ class TimeFieldTest {
                 default -> {}
             }
             PARTS.forEach((field, part) -> assertEquals(
-                    times.stream().map(time -> time == null ? null : Long.valueOf(part.apply(time))).toList(),
+                    times.stream()
+                            .map(time -> time == null ? null : Long.valueOf(part.apply(time)))
+                            .toList(),
                     Batches.apply(field::extract, type, times)));
             STARTS.forEach((field, start) -> assertEquals(
-                    times.stream().map(time -> time == null ? null : start.apply(time)).toList(),
+                    times.stream()
+                            .map(time -> time == null ? null : start.apply(time))
+                            .toList(),
                     Batches.apply(field::floor, type, times)));
         }
     }
@@ -63,7 +67,8 @@ class TimeFieldTest {
     @Test
     void theStartOfADayBeforeTheFirstTickIsRefused() {
         List<Object> earliest = Collections.nCopies(100, Values.fromLong(ColumnType.TIMESTAMP_NANOS, Long.MIN_VALUE));
-        assertThrows(DataException.class, () -> Batches.apply(TimeField.DAY::floor, ColumnType.TIMESTAMP_NANOS, earliest));
+        assertThrows(
+                DataException.class, () -> Batches.apply(TimeField.DAY::floor, ColumnType.TIMESTAMP_NANOS, earliest));
     }
 
     @Test
@@ -71,7 +76,11 @@ class TimeFieldTest {
         LocalDateTime whole = LocalDateTime.parse("2024-01-01T00:00:00.000001");
         UnaryOperator<Expr> store = x -> Casts.assign(x, ColumnType.TIMESTAMP);
         assertEquals(List.of(whole), Batches.apply(store, ColumnType.TIMESTAMP_NANOS, List.of(whole)));
-        assertThrows(DataException.class, () -> Batches.apply(store, ColumnType.TIMESTAMP_NANOS, List.of(whole.plusNanos(1))));
-        assertThrows(DataException.class, () -> Batches.apply(store, ColumnType.TEXT, List.of("2024-01-01 00:00:00.0000001")));
+        assertThrows(
+                DataException.class,
+                () -> Batches.apply(store, ColumnType.TIMESTAMP_NANOS, List.of(whole.plusNanos(1))));
+        assertThrows(
+                DataException.class,
+                () -> Batches.apply(store, ColumnType.TEXT, List.of("2024-01-01 00:00:00.0000001")));
     }
 }

@@ -51,7 +51,10 @@ final class Builtin extends SqlFunction {
         }
 
         static Family of(char letter) {
-            return Arrays.stream(values()).filter(each -> each.letter == letter).findFirst().orElseThrow();
+            return Arrays.stream(values())
+                    .filter(each -> each.letter == letter)
+                    .findFirst()
+                    .orElseThrow();
         }
 
         boolean accepts(RelDataType given) {
@@ -78,7 +81,10 @@ final class Builtin extends SqlFunction {
     Builtin(String name, String signature, Function<List<Expr>, Expr> body) {
         super(name, SqlKind.OTHER_FUNCTION, null, null, OperandTypes.VARIADIC, SqlFunctionCategory.SYSTEM);
         String takes = signature.substring(0, signature.indexOf(':'));
-        operands = takes.chars().filter(Character::isLetter).mapToObj(letter -> Family.of((char) letter)).toList();
+        operands = takes.chars()
+                .filter(Character::isLetter)
+                .mapToObj(letter -> Family.of((char) letter))
+                .toList();
         counts = SqlOperandCountRanges.between(
                 takes.contains("?") ? takes.indexOf('?') : operands.size(), takes.endsWith("+") ? -1 : operands.size());
         result = Family.of(signature.charAt(signature.length() - 1));
@@ -95,7 +101,8 @@ final class Builtin extends SqlFunction {
         for (Expr each : given) {
             Family family = operand(read.size());
             boolean isText = each.type().equals(ColumnType.TEXT) && family != Family.TEXT;
-            read.add(isText ? Casts.widen(each, family == Family.COMMON ? SqlTypes.toColumn(type) : family.type) : each);
+            read.add(
+                    isText ? Casts.widen(each, family == Family.COMMON ? SqlTypes.toColumn(type) : family.type) : each);
         }
         return body.apply(read);
     }
@@ -121,7 +128,9 @@ final class Builtin extends SqlFunction {
     public String getAllowedSignatures(String name) {
         return IntStream.range(0, operands.size())
                 .mapToObj(place -> {
-                    String family = operand(place) == Family.COMMON ? "value" : operand(place).name().toLowerCase(Locale.ROOT);
+                    String family = operand(place) == Family.COMMON
+                            ? "value"
+                            : operand(place).name().toLowerCase(Locale.ROOT);
                     return place < counts.getMin() ? family : "[" + family + "]";
                 })
                 .collect(Collectors.joining(", ", name + "(", counts.getMax() < 0 ? ", ...)" : ")"));
@@ -139,8 +148,9 @@ final class Builtin extends SqlFunction {
 
     @Override
     public SqlOperandTypeInference getOperandTypeInference() {
-        return (call, _, types) ->
-                Arrays.setAll(types, place -> operand(place) == Family.COMMON ? common(call) : SqlTypes.toSql(operand(place).type, true));
+        return (call, _, types) -> Arrays.setAll(
+                types,
+                place -> operand(place) == Family.COMMON ? common(call) : SqlTypes.toSql(operand(place).type, true));
     }
 
     @Override
@@ -152,7 +162,9 @@ final class Builtin extends SqlFunction {
         }
         int place = Math.max(0, operands.indexOf(Family.TIME));
         RelDataType type = call.getOperandType(place);
-        boolean kept = operand(place) == Family.TEXT ? SqlTypeUtil.isBinary(type) : SqlTypeUtil.isNumeric(type) || SqlTypeUtil.isDatetime(type);
+        boolean kept = operand(place) == Family.TEXT
+                ? SqlTypeUtil.isBinary(type)
+                : SqlTypeUtil.isNumeric(type) || SqlTypeUtil.isDatetime(type);
         return SqlTypes.toSql(kept ? SqlTypes.toColumn(type) : operand(place).type, true);
     }
 
@@ -166,6 +178,11 @@ final class Builtin extends SqlFunction {
         }
         return SqlTypeUtil.isInterval(others.getFirst())
                 ? SqlTypes.FACTORY.createTypeWithNullability(others.getFirst(), true)
-                : SqlTypes.toSql(others.stream().map(SqlTypes::toColumn).reduce(Casts::common).orElseThrow(), true);
+                : SqlTypes.toSql(
+                        others.stream()
+                                .map(SqlTypes::toColumn)
+                                .reduce(Casts::common)
+                                .orElseThrow(),
+                        true);
     }
 }

@@ -99,16 +99,20 @@ final class CalciteRuntime {
         inputs.forEach(input -> row.add("c" + row.getFieldCount(), SqlTypes.toSql(input.type(), true)));
         Function1<DataContext, @Nullable Object @Nullable []> code;
         try {
-            code = RexExecutorImpl.getExecutable(SqlTypes.REX_BUILDER, List.of(rewritten), row.build()).getFunction();
+            code = RexExecutorImpl.getExecutable(SqlTypes.REX_BUILDER, List.of(rewritten), row.build())
+                    .getFunction();
         } catch (RuntimeException _) {
             throw SqlTypes.unsupported(name + " with these types");
         }
         return new RowFunction(type, inputs, false, () -> {
             @Nullable Object[] values = new Object[inputs.size()];
             DataContext context = DataContexts.of(Map.of(
-                    "inputRecord", values,
-                    DataContext.Variable.TIME_ZONE.camelName, TimeZone.getTimeZone(ZoneOffset.UTC),
-                    DataContext.Variable.LOCALE.camelName, Locale.US));
+                    "inputRecord",
+                    values,
+                    DataContext.Variable.TIME_ZONE.camelName,
+                    TimeZone.getTimeZone(ZoneOffset.UTC),
+                    DataContext.Variable.LOCALE.camelName,
+                    Locale.US));
             return each -> {
                 read(each, values, name);
                 each.giveValue(fromCalcite(run(code, context, name), type));
@@ -123,7 +127,8 @@ final class CalciteRuntime {
         }
         List<RexNode> operands = new ArrayList<>();
         for (RexNode operand : call.getOperands()) {
-            if (operand instanceof RexLiteral literal && (literal.isNull() || literal.getTypeName() == SqlTypeName.SYMBOL)) {
+            if (operand instanceof RexLiteral literal
+                    && (literal.isNull() || literal.getTypeName() == SqlTypeName.SYMBOL)) {
                 operands.add(operand);
             } else if (operand instanceof RexCall inner && !SqlTypes.isScalar(operand.getType())) {
                 operands.add(rewrite(inner));
@@ -132,10 +137,12 @@ final class CalciteRuntime {
                     paths.add(inputs.size());
                 }
                 inputs.add(translator.apply(operand));
-                operands.add(new RexInputRef(inputs.size() - 1, SqlTypes.toSql(inputs.getLast().type(), true)));
+                operands.add(new RexInputRef(
+                        inputs.size() - 1, SqlTypes.toSql(inputs.getLast().type(), true)));
             }
         }
-        RelDataType type = SqlTypeUtil.isCharacter(call.getType()) ? SqlTypes.toSql(ColumnType.TEXT, true) : call.getType();
+        RelDataType type =
+                SqlTypeUtil.isCharacter(call.getType()) ? SqlTypes.toSql(ColumnType.TEXT, true) : call.getType();
         return call.clone(SqlTypes.FACTORY.createTypeWithNullability(type, true), operands);
     }
 
@@ -162,18 +169,22 @@ final class CalciteRuntime {
         }
     }
 
-    private static @Nullable Object run(Function1<DataContext, @Nullable Object @Nullable []> code, DataContext context, String name) {
+    private static @Nullable Object run(
+            Function1<DataContext, @Nullable Object @Nullable []> code, DataContext context, String name) {
         try {
             return requireNonNull(code.apply(context))[0];
         } catch (RuntimeException | StackOverflowError e) {
-            throw DataException.invalidArgument(name + " failed: " + Objects.requireNonNullElse(e.getMessage(), "its input is not valid"));
+            throw DataException.invalidArgument(
+                    name + " failed: " + Objects.requireNonNullElse(e.getMessage(), "its input is not valid"));
         }
     }
 
     private static @Nullable Object toCalcite(@Nullable Object value, String name) {
         return switch (value) {
             case byte[] bytes -> new ByteString(bytes);
-            case LocalDate date -> (Integer) (int) (millis(date.atStartOfDay().toInstant(ZoneOffset.UTC), name) / Duration.ofDays(1).toMillis());
+            case LocalDate date ->
+                (Integer) (int) (millis(date.atStartOfDay().toInstant(ZoneOffset.UTC), name)
+                        / Duration.ofDays(1).toMillis());
             case LocalDateTime time -> millis(time.toInstant(ZoneOffset.UTC), name);
             case Instant time -> millis(time, name);
             case null, default -> value;
@@ -182,7 +193,8 @@ final class CalciteRuntime {
 
     private static long millis(Instant time, String name) {
         if (time.getNano() % 1_000_000 != 0 || Math.abs(time.getEpochSecond()) > Integer.MAX_VALUE * 1000L) {
-            throw DataException.invalidArgument(name + " works in milliseconds, which cannot hold " + time + "; use date_trunc first");
+            throw DataException.invalidArgument(
+                    name + " works in milliseconds, which cannot hold " + time + "; use date_trunc first");
         }
         return time.toEpochMilli();
     }
@@ -194,7 +206,8 @@ final class CalciteRuntime {
         return switch (type.kind()) {
             case BYTES -> ((ByteString) value).getBytes();
             case DATE -> LocalDate.ofEpochDay(((Number) value).longValue());
-            case TIMESTAMP -> LocalDateTime.ofInstant(Instant.ofEpochMilli(((Number) value).longValue()), ZoneOffset.UTC);
+            case TIMESTAMP ->
+                LocalDateTime.ofInstant(Instant.ofEpochMilli(((Number) value).longValue()), ZoneOffset.UTC);
             case INSTANT -> Instant.ofEpochMilli(((Number) value).longValue());
             case TEXT -> value.toString();
             default -> value;

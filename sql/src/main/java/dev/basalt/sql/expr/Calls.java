@@ -103,14 +103,19 @@ final class Calls {
             case MOD -> arithmetic(Arithmetic.REMAINDER);
             case MINUS_PREFIX, CHECKED_MINUS_PREFIX -> Arithmetic.negate(operand(0));
             case PLUS_PREFIX -> operand(0);
-            case FLOOR -> call.operandCount() == 1 ? Numbers.round(number(), RoundingMode.FLOOR) : field(1).floor(operand(0));
-            case CEIL -> call.operandCount() == 1 ? Numbers.round(number(), RoundingMode.CEILING) : field(1).ceiling(operand(0));
+            case FLOOR ->
+                call.operandCount() == 1 ? Numbers.round(number(), RoundingMode.FLOOR) : field(1).floor(operand(0));
+            case CEIL ->
+                call.operandCount() == 1 ? Numbers.round(number(), RoundingMode.CEILING) : field(1).ceiling(operand(0));
             case TIMESTAMP_ADD -> field(0).add(operand(2), operand(1));
             case TIMESTAMP_DIFF -> field(0).between(operand(1), operand(2));
             case LIKE -> like();
             case SIMILAR -> Regex.similar(operand(0), operand(1), escape());
             case TRIM -> trim();
-            default -> call.getOperator().getName().equals("||") ? StringBuilding.concatenate(operands()) : CalciteRuntime.call(call, translator);
+            default ->
+                call.getOperator().getName().equals("||")
+                        ? StringBuilding.concatenate(operands())
+                        : CalciteRuntime.call(call, translator);
         };
     }
 
@@ -120,14 +125,18 @@ final class Calls {
         List<Supplier<Expr>> terms = new ArrayList<>();
         for (RexNode term : call.getOperands()) {
             List<RexNode> sides = term.getKind() == listed ? ((RexCall) term).getOperands() : List.of();
-            if (sides.isEmpty() || !ExprTranslator.isConstant(sides.get(1)) || !RexUtil.isDeterministic(term) || !(compared(sides.get(1)) instanceof Constant constant)) {
+            if (sides.isEmpty()
+                    || !ExprTranslator.isConstant(sides.get(1))
+                    || !RexUtil.isDeterministic(term)
+                    || !(compared(sides.get(1)) instanceof Constant constant)) {
                 terms.add(() -> translator.apply(term));
                 continue;
             }
             RexNode value = ExprTranslator.compared(sides.get(0));
             List<Constant> list = lists.computeIfAbsent(value, _ -> new ArrayList<>());
             if (list.isEmpty()) {
-                terms.add(() -> list.size() == 1 ? translator.apply(term) : in(value, list, listed == SqlKind.NOT_EQUALS));
+                terms.add(() ->
+                        list.size() == 1 ? translator.apply(term) : in(value, list, listed == SqlKind.NOT_EQUALS));
             }
             list.add(constant);
         }
@@ -152,7 +161,7 @@ final class Calls {
                 results.add(compared(place));
             }
         }
-        
+
         return Choice.when(conditions, results);
     }
 
@@ -175,7 +184,9 @@ final class Calls {
         if (!SqlTypeUtil.isInterval(call.getType())) {
             return Times.daysBetween(earlier, later);
         }
-        return call.getType().getSqlTypeName().isYearMonth() ? Times.monthsBetween(earlier, later) : Times.secondsBetween(earlier, later);
+        return call.getType().getSqlTypeName().isYearMonth()
+                ? Times.monthsBetween(earlier, later)
+                : Times.secondsBetween(earlier, later);
     }
 
     private static Expr shift(Expr time, Expr amount, RelDataType unit) {

@@ -60,7 +60,8 @@ final class ExplicitCast extends SqlFunction {
         ColumnType target = SqlTypes.toColumn(written);
         boolean sized = target.kind() == Kind.TEXT || target.kind() == Kind.TIMESTAMP || target.kind() == Kind.INSTANT;
         int size = sized && written.getTypeNameSpec() instanceof SqlBasicTypeNameSpec basic ? basic.getPrecision() : -1;
-        return context.getRexBuilder().makeCall(type, new ExplicitCast(target, size, nullOnError, type), List.of(operand));
+        return context.getRexBuilder()
+                .makeCall(type, new ExplicitCast(target, size, nullOnError, type), List.of(operand));
     }
 
     Expr apply(Expr operand) {

@@ -47,7 +47,8 @@ public final class ExprTranslator {
     /** Whether an expression has one value for the whole statement. */
     public static boolean isConstant(RexNode node) {
         return node instanceof RexCall call && !(node instanceof RexSubQuery) && !(node instanceof RexOver)
-                ? call.getOperator().isDeterministic() && call.getOperands().stream().allMatch(ExprTranslator::isConstant)
+                ? call.getOperator().isDeterministic()
+                        && call.getOperands().stream().allMatch(ExprTranslator::isConstant)
                 : node instanceof RexLiteral || node instanceof RexDynamicParam;
     }
 
@@ -75,7 +76,8 @@ public final class ExprTranslator {
         if (value instanceof Expr typed) {
             return typed;
         }
-        ColumnType expected = SqlTypes.isScalar(parameter.getType()) ? SqlTypes.toColumn(parameter.getType()) : ColumnType.TEXT;
+        ColumnType expected =
+                SqlTypes.isScalar(parameter.getType()) ? SqlTypes.toColumn(parameter.getType()) : ColumnType.TEXT;
         if (value == null) {
             return new Constant(expected, null);
         }
@@ -84,12 +86,12 @@ public final class ExprTranslator {
 
     private final class Scope {
         private final List<ColumnType> input;
-private final RexNode root;
+        private final RexNode root;
         /** Whether this is the body of a {@link Tabulated}, whose one column is its first. */
         private final boolean tabulated;
 
         Scope(List<ColumnType> input, RexNode root, boolean tabulated) {
- this.root = root;
+            this.root = root;
             this.input = input;
             this.tabulated = tabulated;
         }
@@ -120,7 +122,7 @@ private final RexNode root;
         }
 
         /** The one column that a call reads, if looking its result up would be quicker than working it out, or -1. */
- private int columnToTabulate(RexCall call) {
+        private int columnToTabulate(RexCall call) {
             if (call.getKind() == SqlKind.CAST || call.isA(Set.of(SqlKind.IS_NULL, SqlKind.IS_NOT_NULL))) {
                 return -1;
             }
@@ -130,8 +132,12 @@ private final RexNode root;
             }
             ColumnType type = input.get(columns.nth(0));
             boolean fixedWidth = type.isStoredAsLong() || type.precision() > 0;
-            boolean encodes = call.equals(root) && SqlTypeUtil.isDecimal(call.getType()) && call.getType().getPrecision() > Decimals.LONG_DIGITS;
-            return !fixedWidth || (type.isStoredAsLong() && !type.isFloating() && (encodes || isSlow(call))) ? columns.nth(0) : -1;
+            boolean encodes = call.equals(root)
+                    && SqlTypeUtil.isDecimal(call.getType())
+                    && call.getType().getPrecision() > Decimals.LONG_DIGITS;
+            return !fixedWidth || (type.isStoredAsLong() && !type.isFloating() && (encodes || isSlow(call)))
+                    ? columns.nth(0)
+                    : -1;
         }
 
         /** Whether it makes text, or divides decimals. */

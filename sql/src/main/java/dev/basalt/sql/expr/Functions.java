@@ -80,7 +80,12 @@ final class Functions {
         binary("LEFT", "ti:=", Strings::left);
         binary("RIGHT", "ti:=", Strings::right);
         binary("REPEAT", "ti:t", StringBuilding::repeat);
-        define("SUBSTRING SUBSTR", "ti?i:=", x -> x.size() == 2 ? Strings.substring(x.get(0), x.get(1)) : Strings.substring(x.get(0), x.get(1), x.get(2)));
+        define(
+                "SUBSTRING SUBSTR",
+                "ti?i:=",
+                x -> x.size() == 2
+                        ? Strings.substring(x.get(0), x.get(1))
+                        : Strings.substring(x.get(0), x.get(1), x.get(2)));
         define("OVERLAY", "tti?i:=", Functions::overlay);
         define("LTRIM", "t?t:t", x -> Strings.trim(x.get(0), optional(x, 1, SPACE), true, false));
         define("RTRIM", "t?t:t", x -> Strings.trim(x.get(0), optional(x, 1, SPACE), false, true));
@@ -113,14 +118,21 @@ final class Functions {
         define("TRUNC TRUNCATE", "r?i:=", x -> round(x, RoundingMode.DOWN));
         define("PI", ":r", _ -> Constant.of(Math.PI));
         define("RANDOM RAND", ":r", _ -> Numbers.random());
-        binary("POWER POW", "rr:r", (x, y) -> Numbers.real("power", x, y, (base, exponent) -> base == 1 ? 1 : Math.pow(base, exponent)));
+        binary(
+                "POWER POW",
+                "rr:r",
+                (x, y) -> Numbers.real("power", x, y, (base, exponent) -> base == 1 ? 1 : Math.pow(base, exponent)));
         binary("ATAN2", "rr:r", (y, x) -> Numbers.real("atan2", y, x, Math::atan2));
         define(
                 "LOG",
                 "r?r:r",
                 x -> x.size() == 1
                         ? Numbers.real("log", x.get(0), Math::log10)
-                        : Numbers.real("log", x.get(0), x.get(1), (base, value) -> base == 0 ? Double.NaN : Math.log10(value) / Math.log10(base)));
+                        : Numbers.real(
+                                "log",
+                                x.get(0),
+                                x.get(1),
+                                (base, value) -> base == 0 ? Double.NaN : Math.log10(value) / Math.log10(base)));
         real("sqrt", Math::sqrt);
         real("cbrt", Math::cbrt);
         real("exp", Math::exp);
@@ -149,11 +161,15 @@ final class Functions {
     }
 
     private void times() {
-        
+
         binary("DATE_PART", "tm:r", (unit, time) -> field(unit).extract(time));
         binary("DATE_TRUNC", "tm:=", (unit, time) -> field(unit).floor(time));
         define("MAKE_DATE", "iii:d", x -> Times.makeDate(x.get(0), x.get(1), x.get(2)));
-        unary("LAST_DAY", "m:d", time -> Times.plusDays(TimeField.MONTH.add(TimeField.MONTH.floor(time), Constant.of(1)), Constant.of(-1)));
+        unary(
+                "LAST_DAY",
+                "m:d",
+                time -> Times.plusDays(
+                        TimeField.MONTH.add(TimeField.MONTH.floor(time), Constant.of(1)), Constant.of(-1)));
     }
 
     static TimeField field(Expr name) {

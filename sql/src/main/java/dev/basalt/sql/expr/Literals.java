@@ -37,23 +37,30 @@ final class Literals {
             case DateString date -> time(date, type);
             case TimestampString time -> time(time, type);
             case TimestampWithTimeZoneString time ->
-                Constant.of(LocalDateTime.parse(time.getLocalTimestampString().toString().replace(' ', 'T'))
+                Constant.of(LocalDateTime.parse(
+                                time.getLocalTimestampString().toString().replace(' ', 'T'))
                         .atZone(time.getTimeZone().toZoneId()));
-            default -> throw SqlTypes.unsupported("the type " + type.getSqlTypeName().getSpaceName());
+            default ->
+                throw SqlTypes.unsupported("the type " + type.getSqlTypeName().getSpaceName());
         };
     }
 
     private static Constant number(BigDecimal number, RelDataType type) {
         if (SqlTypeUtil.isInterval(type)) {
-            return Constant.of(type.getSqlTypeName().isYearMonth() ? number : number.movePointLeft(3).stripTrailingZeros());
+            return Constant.of(
+                    type.getSqlTypeName().isYearMonth()
+                            ? number
+                            : number.movePointLeft(3).stripTrailingZeros());
         }
         Constant exact = Constant.of(number);
-        boolean asTyped = !SqlTypeUtil.isDecimal(type) && Casts.cast(exact, SqlTypes.toColumn(type)) instanceof Constant;
+        boolean asTyped =
+                !SqlTypeUtil.isDecimal(type) && Casts.cast(exact, SqlTypes.toColumn(type)) instanceof Constant;
         return asTyped ? (Constant) Casts.cast(exact, SqlTypes.toColumn(type)) : exact;
     }
 
     private static Constant time(Object spelled, RelDataType type) {
         ColumnType family = SqlTypes.toColumn(type);
-        return new Constant(family, Casts.cast(Constant.of(spelled.toString()), family).value());
+        return new Constant(
+                family, Casts.cast(Constant.of(spelled.toString()), family).value());
     }
 }

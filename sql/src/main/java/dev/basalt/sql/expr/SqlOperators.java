@@ -52,28 +52,44 @@ public final class SqlOperators {
             SqlStdOperatorTable.CONCAT.getLeftPrec(),
             true,
             call -> SqlTypes.toSql(
-                    call.collectOperandTypes().stream().anyMatch(SqlTypeUtil::isBinary) ? ColumnType.BYTES : ColumnType.TEXT, true),
+                    call.collectOperandTypes().stream().anyMatch(SqlTypeUtil::isBinary)
+                            ? ColumnType.BYTES
+                            : ColumnType.TEXT,
+                    true),
             InferTypes.VARCHAR_1024,
             OperandTypes.ANY_ANY);
 
     /** These take the place of Calcite's operators of the same names. */
     private static final SqlOperatorTable OWN = SqlOperatorTables.of(Stream.of(
                     Functions.all().stream(),
-                    Stream.of(PLUS, MINUS, CONCATENATE, now("NOW", SqlSyntax.FUNCTION), now("CURRENT_TIMESTAMP", SqlSyntax.FUNCTION_ID), cast("CAST", SqlKind.CAST), cast("TRY_CAST", SqlKind.SAFE_CAST)),
+                    Stream.of(
+                            PLUS,
+                            MINUS,
+                            CONCATENATE,
+                            now("NOW", SqlSyntax.FUNCTION),
+                            now("CURRENT_TIMESTAMP", SqlSyntax.FUNCTION_ID),
+                            cast("CAST", SqlKind.CAST),
+                            cast("TRY_CAST", SqlKind.SAFE_CAST)),
                     Stream.of("LIKE", "NOT LIKE", "ILIKE", "NOT ILIKE").map(Matching::new),
                     CalciteRuntime.LIBRARY.stream(),
-                    Stream.of(SqlLibraryOperators.BOOL_AND, SqlLibraryOperators.BOOL_OR, SqlLibraryOperators.STRING_AGG))
+                    Stream.of(
+                            SqlLibraryOperators.BOOL_AND, SqlLibraryOperators.BOOL_OR, SqlLibraryOperators.STRING_AGG))
             .<SqlOperator>flatMap(operators -> operators)
             .toList());
 
     public static final SqlOperatorTable TABLE = new SqlOperatorTable() {
         @Override
         public void lookupOperatorOverloads(
-                SqlIdentifier name, @Nullable SqlFunctionCategory category, SqlSyntax syntax, List<SqlOperator> found, SqlNameMatcher matcher) {
+                SqlIdentifier name,
+                @Nullable SqlFunctionCategory category,
+                SqlSyntax syntax,
+                List<SqlOperator> found,
+                SqlNameMatcher matcher) {
             int before = found.size();
             // The validator asks for a cast as a function, though its syntax is special.
             boolean isCast = CASTS.contains(name.names.getLast());
-            OWN.lookupOperatorOverloads(name, null, isCast ? SqlSyntax.SPECIAL : syntax, found, SqlNameMatchers.liberal());
+            OWN.lookupOperatorOverloads(
+                    name, null, isCast ? SqlSyntax.SPECIAL : syntax, found, SqlNameMatchers.liberal());
             if (found.size() == before) {
                 SqlStdOperatorTable.instance().lookupOperatorOverloads(name, category, syntax, found, matcher);
             }
@@ -96,8 +112,12 @@ public final class SqlOperators {
         return switch (call.getKind()) {
             case CAST, SAFE_CAST -> ExplicitCast::convert;
             // Calcite would rewrite these in terms of others, and lose digits on the way.
-            case PLUS, MINUS, FLOOR, CEIL, TIMESTAMP_ADD, TIMESTAMP_DIFF, IS_DISTINCT_FROM, IS_NOT_DISTINCT_FROM -> SqlOperators::asWritten;
-            default -> call.getOperator().isAggregator() ? SqlOperators::asWritten : StandardConvertletTable.INSTANCE.get(call);
+            case PLUS, MINUS, FLOOR, CEIL, TIMESTAMP_ADD, TIMESTAMP_DIFF, IS_DISTINCT_FROM, IS_NOT_DISTINCT_FROM ->
+                SqlOperators::asWritten;
+            default ->
+                call.getOperator().isAggregator()
+                        ? SqlOperators::asWritten
+                        : StandardConvertletTable.INSTANCE.get(call);
         };
     }
 
@@ -107,7 +127,9 @@ public final class SqlOperators {
         }
         List<RexNode> operands = call.getOperandList().stream()
                 .map(operand -> operand instanceof SqlIntervalQualifier unit && call.getKind() != SqlKind.MINUS
-                        ? context.getRexBuilder().makeLiteral(Objects.requireNonNullElse(unit.timeFrameName, unit.getUnit().name()))
+                        ? context.getRexBuilder()
+                                .makeLiteral(Objects.requireNonNullElse(
+                                        unit.timeFrameName, unit.getUnit().name()))
                         : context.convertExpression(operand))
                 .toList();
         RelDataType type = context.getValidator().getValidatedNodeTypeIfKnown(call);
@@ -150,7 +172,11 @@ public final class SqlOperators {
     }
 
     private static SqlOperator now(String name, SqlSyntax syntax) {
-        return SqlBasicFunction.create(name, ReturnTypes.explicit(SqlTypes.toSql(ColumnType.INSTANT, false)), OperandTypes.NILADIC, SqlFunctionCategory.TIMEDATE)
+        return SqlBasicFunction.create(
+                        name,
+                        ReturnTypes.explicit(SqlTypes.toSql(ColumnType.INSTANT, false)),
+                        OperandTypes.NILADIC,
+                        SqlFunctionCategory.TIMEDATE)
                 .withSyntax(syntax);
     }
 
@@ -190,7 +216,9 @@ public final class SqlOperators {
             RexNode like = context.getRexBuilder()
                     .makeCall(
                             name.endsWith("ILIKE") ? SqlLibraryOperators.ILIKE : SqlStdOperatorTable.LIKE,
-                            call.getOperandList().stream().map(context::convertExpression).toList());
+                            call.getOperandList().stream()
+                                    .map(context::convertExpression)
+                                    .toList());
             return name.startsWith("NOT") ? context.getRexBuilder().makeCall(SqlStdOperatorTable.NOT, like) : like;
         }
     }

@@ -39,7 +39,12 @@ public final class SqlTypes {
     public static final RexBuilder REX_BUILDER = new RexBuilder(FACTORY) {
         @Override
         public RexNode makeCast(
-                SqlParserPos position, RelDataType type, RexNode operand, boolean matchNullability, boolean safe, RexLiteral format) {
+                SqlParserPos position,
+                RelDataType type,
+                RexNode operand,
+                boolean matchNullability,
+                boolean safe,
+                RexLiteral format) {
             boolean harmless = operand instanceof RexLiteral literal
                     && (literal.isNull()
                             || SqlTypeUtil.equalSansNullability(type, literal.getType())
@@ -102,7 +107,8 @@ public final class SqlTypes {
             return ColumnType.DECIMAL;
         }
         boolean free = type.getPrecision() == Limits.DECIMAL_DIGITS && type.getScale() == FREE_SCALE;
-        return toColumn(type.getSqlTypeName(), free ? -1 : type.getPrecision(), Math.min(type.getScale(), type.getPrecision()));
+        return toColumn(
+                type.getSqlTypeName(), free ? -1 : type.getPrecision(), Math.min(type.getScale(), type.getPrecision()));
     }
 
     /** A type as it is written in CAST or CREATE TABLE. */
@@ -148,7 +154,10 @@ public final class SqlTypes {
             case BIGINT -> ColumnType.LONG;
             case REAL -> ColumnType.FLOAT;
             case FLOAT, DOUBLE -> ColumnType.DOUBLE;
-            case DECIMAL -> precision < 0 ? ColumnType.DECIMAL : ColumnType.decimal(precision, scale == RelDataType.SCALE_NOT_SPECIFIED ? 0 : scale);
+            case DECIMAL ->
+                precision < 0
+                        ? ColumnType.DECIMAL
+                        : ColumnType.decimal(precision, scale == RelDataType.SCALE_NOT_SPECIFIED ? 0 : scale);
             case CHAR, VARCHAR, UUID, NULL -> ColumnType.TEXT;
             case BINARY, VARBINARY -> ColumnType.BYTES;
             case DATE -> ColumnType.DATE;
