@@ -18,14 +18,29 @@ final class CsvPrinter implements RowPrinter {
             .lineDelimiter(LineDelimiter.LF)
             .bufferSize(0)
             .build(line);
-    
+
+    /** Held back, so that a query that fails at once prints nothing. */
+    private @Nullable List<String> header;
+
     CsvPrinter(Output out, List<String> names) {
         this.out = out;
-        add(names.toArray());
+        header = names;
     }
 
     @Override
     public void add(@Nullable Object... values) {
+        writeHeader();
+        write(values);
+    }
+
+    private void writeHeader() {
+        if (header != null) {
+            write(header.toArray());
+            header = null;
+        }
+    }
+
+    private void write(@Nullable Object[] values) {
         List<@Nullable String> cells = new ArrayList<>(values.length);
         for (Object value : values) {
             cells.add(value == null ? null : out.isTerminal() ? TablePrinter.cell(value) : ValueText.format(value));
@@ -36,5 +51,7 @@ final class CsvPrinter implements RowPrinter {
     }
 
     @Override
-    public void finish() {}
+    public void finish() {
+        writeHeader();
+    }
 }

@@ -24,8 +24,12 @@ final class Failure extends RuntimeException {
 
     static String describe(Throwable failure) {
         return switch (failure) {
-            case Failure _, Mistake _, StatementException _, BasaltException _, CsvException _, IllegalArgumentException _ ->
-                String.valueOf(failure.getMessage());
+            case Failure _,
+                    Mistake _,
+                    StatementException _,
+                    BasaltException _,
+                    CsvException _,
+                    IllegalArgumentException _ -> String.valueOf(failure.getMessage());
             case UncheckedIOException io -> String.valueOf(io.getCause());
             case OutOfMemoryError _ -> "out of memory; allow more, for example with BASALT_JAVA_OPTS=-Xmx8g";
             default -> "internal error: " + failure;

@@ -76,7 +76,8 @@ final class JsonPrinter implements RowPrinter {
             case null -> json.writeNull();
             case Boolean truth -> json.writeBoolean(truth);
             case Number number when Double.isFinite(number.doubleValue()) -> json.writeNumber(ValueText.format(number));
-            case Row row -> writeFields(json, new Fields(Format.columnsOf(row.schema()), Arrays.asList(RowPrinter.valuesOf(row))));
+            case Row row ->
+                writeFields(json, new Fields(Format.columnsOf(row.schema()), Arrays.asList(RowPrinter.valuesOf(row))));
             case Fields fields -> writeFields(json, fields);
             case List<?> list -> {
                 json.writeStartArray();

@@ -1,24 +1,13 @@
 package dev.basalt.cli;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
-
 import dev.basalt.cli.text.Escapes;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.nio.file.Path;
 import java.util.List;
-import picocli.CommandLine;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.ParseResult;
+import org.jspecify.annotations.Nullable;
 
-/** Parses the command line, runs one subcommand, and turns any failure into one message and an exit status. */
-@Command(
-        name = "basalt",
-        description = "An LSM key-value store in which hot rows cool into columns.",
-        mixinStandardHelpOptions = true,
-        synopsisSubcommandLabel = "COMMAND",
-        footer = {"", "basalt COMMAND --help describes a command.", "", "Example:", "  basalt demo"})
+/** Runs one subcommand, and turns any failure into one message and an exit status. */
 public final class Main {
     private static final int FAILED = 1;
     private static final int MISUSED = 2;
@@ -42,9 +31,8 @@ public final class Main {
             return 0;
         } catch (Output.ReaderGone e) {
             return 0;
-        } catch (ParameterException e) {
-            out.note("basalt: " + e.getMessage() + " (see "
-                    + e.getCommandLine().getCommandSpec().qualifiedName() + " --help)");
+        } catch (Arguments.Misuse e) {
+            out.note("basalt: " + e.getMessage());
             return MISUSED;
         } catch (RuntimeException | VirtualMachineError | LinkageError e) {
             Failure.report(out, "basalt: ", e);
@@ -61,49 +49,33 @@ public final class Main {
                                 + " text; run in a UTF-8 locale, such as LC_ALL=C.UTF-8, and write other bytes as \\xNN");
             }
         }
-        CommandLine parser = parser(args.length == 0 ? "" : args[0]);
-        ParseResult parsed = parser.parseArgs(args);
-        ParseResult chosen = parsed.hasSubcommand() ? parsed.subcommand() : parsed;
-        if (parsed.isVersionHelpRequested()) {
-            out.line(
-                    "basalt " + requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "(unpackaged)"));
-        } else if (!parsed.isUsageHelpRequested()
-                && !chosen.isUsageHelpRequested()
-                && chosen.commandSpec().userObject() instanceof Subcommand command) {
-            command.run(out);
+        Subcommand plain = withoutOptions(List.of(args));
+        if (plain != null) {
+            plain.run(out);
         } else {
-            chosen.commandSpec()
-                    .commandLine()
-                    .getUsageMessage(CommandLine.Help.Ansi.OFF)
-                    .lines()
-                    .forEach(out::line);
+            Arguments.parse(args).accept(out);
         }
     }
 
-    private static CommandLine parser(String firstArgument) {
-        List<Subcommand> all = List.of(
-                new DemoCommand(),
-                new PutCommand(),
-                new GetCommand(),
-                new DeleteCommand(),
-                new ScanCommand(),
-                new SqlCommand(),
-                new ImportCommand(),
-                new CompactCommand(),
-                new CoolCommand(),
-                new InspectCommand(),
-                new VerifyCommand(),
-                new RepairCommand());
-        // Reading a command's options takes time, so the others are left out once the first argument has named one.
-        List<Subcommand> named = all.stream()
-                .filter(command -> requireNonNull(command.getClass().getAnnotation(Command.class))
-                        .name()
-                        .equals(firstArgument))
-                .toList();
-        CommandLine parser = new CommandLine(new Main());
-        (named.isEmpty() ? all : named).forEach(parser::addSubcommand);
-        return parser.setExpandAtFiles(false)
-                .setPosixClusteredShortOptionsAllowed(false)
-                .setCaseInsensitiveEnumValuesAllowed(true);
+    /**
+     * The commands that scripts call most, when there is nothing to parse. The start cache cannot hold picocli's Java 5
+     * classes, and loading them takes longer than all the rest of a get.
+     */
+    private static @Nullable Subcommand withoutOptions(List<String> args) {
+        if (args.size() < 3 || args.stream().anyMatch(arg -> arg.startsWith("-"))) {
+            return null;
+        } else if (args.getFirst().equals("get") && args.size() > 3) {
+            GetCommand get = new GetCommand();
+            get.directory = Path.of(args.get(1));
+            get.tableName = args.get(2);
+            get.key = args.subList(3, args.size());
+            return get;
+        } else if (args.getFirst().equals("sql") && args.size() == 3) {
+            SqlCommand sql = new SqlCommand();
+            sql.directory = Path.of(args.get(1));
+            sql.text = args.get(2);
+            return sql;
+        }
+        return null;
     }
 }

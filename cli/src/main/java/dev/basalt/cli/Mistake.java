@@ -36,12 +36,14 @@ final class Mistake extends RuntimeException {
         String before = text.substring(start, at);
         String after = text.substring(at).lines().findFirst().orElse("");
         int column = before.codePointCount(0, before.length()) + 1;
-        String left = shown(column <= SHOWN_EITHER_SIDE
-                ? before
-                : "..." + before.substring(before.offsetByCodePoints(0, column - SHOWN_EITHER_SIDE)));
-        String right = shown(after.codePointCount(0, after.length()) <= SHOWN_EITHER_SIDE
-                ? after
-                : after.substring(0, after.offsetByCodePoints(0, SHOWN_EITHER_SIDE)) + "...");
+        String left = shown(
+                column <= SHOWN_EITHER_SIDE
+                        ? before
+                        : "..." + before.substring(before.offsetByCodePoints(0, column - SHOWN_EITHER_SIDE)));
+        String right = shown(
+                after.codePointCount(0, after.length()) <= SHOWN_EITHER_SIDE
+                        ? after
+                        : after.substring(0, after.offsetByCodePoints(0, SHOWN_EITHER_SIDE)) + "...");
         return new Mistake(
                 "line " + line + ", column " + column + ": " + failure.reason(),
                 List.of("  " + left + right, "  " + " ".repeat(TablePrinter.width(left)) + "^"),

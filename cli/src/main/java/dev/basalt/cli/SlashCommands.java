@@ -76,7 +76,11 @@ final class SlashCommands {
         for (Column column : schema.columns()) {
             int place = schema.key().indexOf(column);
             Object absent = format == Format.TABLE ? "" : null;
-            printer.add(column.name(), TypeNames.declared(column.type()), column.nullable(), place < 0 ? absent : place + 1);
+            printer.add(
+                    column.name(),
+                    TypeNames.declared(column.type()),
+                    column.nullable(),
+                    place < 0 ? absent : place + 1);
         }
         printer.finish();
     }
@@ -94,6 +98,9 @@ final class SlashCommands {
 
     private RowPrinter printer(String... names) {
         return format.printer(
-                out, Arrays.stream(names).map(name -> new ResultColumn(name, ColumnType.TEXT, true)).toList());
+                out,
+                Arrays.stream(names)
+                        .map(name -> new ResultColumn(name, ColumnType.TEXT, true))
+                        .toList());
     }
 }

@@ -1,5 +1,6 @@
 package dev.basalt.cli;
 
+import java.io.Console;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -33,7 +34,7 @@ final class SqlCommand extends StoreCommand {
     @Override
     void run(Output out) {
         try (SqlStore store = new SqlStore(directory)) {
-            if (text == null && out.isTerminal() && System.console() != null) {
+            if (text == null && out.isTerminal() && System.console() instanceof Console console && console.isTerminal()) {
                 SqlShell.onSystemTerminal(store, format);
                 return;
             }

@@ -3,7 +3,6 @@ package dev.basalt.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.basalt.query.plan.Cancellation;
-import dev.basalt.scan.ColumnBatch;
 import dev.basalt.sql.Result;
 import dev.basalt.sql.Script;
 import dev.basalt.sql.model.StatementException;
@@ -91,7 +90,9 @@ final class SqlRunner {
     }
 
     private static @Nullable String changes(String statement, Result result) {
-        String verb = PAST_TENSES.get(statement.substring(0, Math.min(statement.length(), "INSERT".length())).toUpperCase(Locale.ROOT));
+        String verb = PAST_TENSES.get(statement
+                .substring(0, Math.min(statement.length(), "INSERT".length()))
+                .toUpperCase(Locale.ROOT));
         if (verb == null && result.updateCount() == 0) {
             return null;
         }
@@ -99,26 +100,10 @@ final class SqlRunner {
     }
 
     private long print(Result result) {
-        // Most failures come with the first rows, and should leave no header behind.
-        ColumnBatch batch = result.nextBatch();
         if (printedRows && !interactive && commands.format() == Format.TABLE) {
             out.line("");
         }
         printedRows = true;
-        RowPrinter printer = commands.format().printer(out, result.columns());
-        @Nullable Object[] values = new Object[result.columns().size()];
-        long rows = 0;
-        for (; batch != null; batch = result.nextBatch()) {
-            for (int row = 0; row < batch.size(); row++) {
-                running.check();
-                for (int i = 0; i < values.length; i++) {
-                    values[i] = batch.column(i).get(row);
-                }
-                printer.add(values);
-            }
-            rows += batch.size();
-        }
-        printer.finish();
-        return rows;
+        return commands.format().printer(out, result.columns()).print(result);
     }
 }

@@ -59,7 +59,11 @@ final class SqlShell {
         Path states = state == null || state.isEmpty()
                 ? Path.of(requireNonNullElse(System.getenv("HOME"), System.getProperty("user.home")), ".local", "state")
                 : Path.of(state);
-        try (Terminal terminal = TerminalBuilder.builder().system(true).dumb(true).encoding(UTF_8).build()) {
+        try (Terminal terminal = TerminalBuilder.builder()
+                .system(true)
+                .dumb(true)
+                .encoding(UTF_8)
+                .build()) {
             new SqlShell(store, format, terminal, states.resolve("basalt").resolve("sql-history")).run();
         } catch (IOException e) {
             throw new Failure("cannot use the terminal: " + e.getMessage(), e);

@@ -64,7 +64,8 @@ final class SqlStore implements AutoCloseable {
         List<Token> tokens = Lexer.tokens(sql);
         return CREATING_WORDS.stream()
                 .anyMatch(words -> words.size() < tokens.size()
-                        && IntStream.range(0, words.size()).allMatch(i -> tokens.get(i).is(words.get(i))));
+                        && IntStream.range(0, words.size())
+                                .allMatch(i -> tokens.get(i).is(words.get(i))));
     }
 
     private Session use(Basalt db, boolean writable) {

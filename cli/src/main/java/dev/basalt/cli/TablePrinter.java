@@ -89,7 +89,9 @@ final class TablePrinter implements RowPrinter {
     static int width(String text) {
         for (int i = 0; i < text.length(); i++) {
             if (text.charAt(i) >= FIRST_COMBINING_MARK) {
-                return text.codePoints().map(c -> Math.max(0, WCWidth.wcwidth(c))).sum();
+                return text.codePoints()
+                        .map(c -> Math.max(0, WCWidth.wcwidth(c)))
+                        .sum();
             }
         }
         return text.length();
