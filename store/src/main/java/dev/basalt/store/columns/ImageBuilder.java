@@ -1,5 +1,6 @@
 package dev.basalt.store.columns;
 
+import dev.basalt.columnar.encoding.DistinctStrings;
 import dev.basalt.core.EntryCursor;
 import dev.basalt.core.Mutation;
 import dev.basalt.core.filter.ScanCounters;
@@ -8,6 +9,9 @@ import dev.basalt.core.row.RowFormat;
 import dev.basalt.core.row.RowReader;
 import dev.basalt.model.Column;
 import dev.basalt.model.ColumnType;
+import dev.basalt.scan.ByteStrings;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +33,7 @@ final class ImageBuilder {
     private final boolean readsValues;
     private int rows;
 
-    /** One column's values so far. Strings stand as their numbers in {@code strings}. */
+    /** One column's values so far: numbers, or a string for each row. */
     private static final class Target {
         final int columnId;
 
@@ -37,15 +41,38 @@ final class ImageBuilder {
         final int cell;
 
         final long[] numbers;
-        final long[] nulls;
-        final @Nullable StringCoder strings;
+        final BitSet nulls;
+        final @Nullable ByteStrings strings;
 
         Target(Column column, int cell, int capacity) {
             this.columnId = column.id();
             this.cell = cell;
             numbers = new long[capacity];
-            nulls = new long[Math.ceilDiv(capacity, Long.SIZE)];
-            strings = column.type().isStoredAsLong() ? null : new StringCoder();
+            nulls = new BitSet(capacity);
+            strings = column.type().isStoredAsLong() ? null : new ByteStrings();
+        }
+
+        void addNull(int row) {
+            nulls.set(row);
+            if (strings != null) {
+                strings.extend(0);
+            }
+        }
+
+        ColumnImage finish(int rows) {
+            long[] nullBits = Arrays.copyOf(nulls.toLongArray(), Math.ceilDiv(rows, Long.SIZE));
+            if (strings == null) {
+                return new ColumnImage(numbers, nullBits, rows, null);
+            }
+            DistinctStrings distinct = nulls.cardinality() == rows ? null : DistinctStrings.of(strings, nulls);
+            if (distinct == null) {
+                return new ColumnImage(numbers, nullBits, rows, new ColumnImage.Strings(strings, false));
+            }
+            char[] codes = distinct.codes();
+            for (int row = 0; row < rows; row++) {
+                numbers[row] = codes[row];
+            }
+            return new ColumnImage(numbers, nullBits, rows, new ColumnImage.Strings(distinct.entries(), true));
         }
     }
 
@@ -90,7 +117,7 @@ final class ImageBuilder {
             if (target.cell < 0) {
                 target.numbers[rows] = Long.MIN_VALUE;
             } else {
-                target.nulls[rows >> 6] |= 1L << rows;
+                target.addNull(rows);
             }
         }
     }
@@ -101,7 +128,7 @@ final class ImageBuilder {
         for (Target target : targets) {
             int cell = target.cell;
             if (cell < 0 ? expiresAt == Mutation.NEVER : cells.isNull(cell)) {
-                target.nulls[rows >> 6] |= 1L << rows;
+                target.addNull(rows);
             } else if (target.strings == null) {
                 target.numbers[rows] = cell < 0 ? expiresAt : cells.number(cell);
             } else {
@@ -116,8 +143,7 @@ final class ImageBuilder {
     Map<Integer, ColumnImage> finish() {
         Map<Integer, ColumnImage> images = new HashMap<>();
         for (Target target : targets) {
-            ColumnImage.Strings strings = target.strings == null ? null : target.strings.finish(target.numbers, rows);
-            images.put(target.columnId, new ColumnImage(target.numbers, target.nulls, rows, strings));
+            images.put(target.columnId, target.finish(rows));
         }
         return images;
     }
