@@ -1,6 +1,5 @@
 package dev.basalt.columnar;
 
-import dev.basalt.scan.Outline;
 import dev.basalt.columnar.encoding.LongValues;
 import dev.basalt.columnar.encoding.Vectors;
 import dev.basalt.core.filter.LongRanges;
@@ -9,6 +8,7 @@ import dev.basalt.core.filter.ScanCounters;
 import dev.basalt.core.filter.ScanRequest;
 import dev.basalt.scan.BatchCursor;
 import dev.basalt.scan.ColumnBatch;
+import dev.basalt.scan.Outline;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -104,7 +104,12 @@ final class StripeScan implements BatchCursor {
             extremes.setSize(2);
             skipped = Vectors.count(toRow);
             end();
-            return new Outline(stripe.rows(), extremes, Arrays.stream(projection).map(column -> column.zone().nulls()).toList());
+            return new Outline(
+                    stripe.rows(),
+                    extremes,
+                    Arrays.stream(projection)
+                            .map(column -> column.zone().nulls())
+                            .toList());
         } catch (RuntimeException e) {
             throw stripe.malformed(e);
         }

@@ -17,7 +17,10 @@ final class ColumnGroups {
     /** Columns further apart are not compared, or the time would grow as the square of the table's width. */
     static final int MAX_DISTANCE = 32;
 
-    private static final int SAMPLE_ROWS = 2048;
+    /** A wide table has short stripes and many pairs of columns, so the sample is a share of the rows. */
+    private static final int ROWS_PER_SAMPLE = 32;
+
+    private static final int MIN_SAMPLE_ROWS = 256;
     private static final int MAX_FAILURES = 2;
     private static final int MAX_MEMBERS = 8;
     private static final double NEAR_TIE = 0.9;
@@ -73,12 +76,13 @@ final class ColumnGroups {
     /** The rows of some of the owner's values. Rows picked at random would seldom show that a combination repeats. */
     private static int[] sample(Distinct owner) {
         char[] codes = owner.codes();
-        int stride = Math.clamp(codes.length / SAMPLE_ROWS, 1, owner.size());
+        int wanted = Math.max(MIN_SAMPLE_ROWS, codes.length / ROWS_PER_SAMPLE);
+        int stride = Math.clamp(codes.length / wanted, 1, owner.size());
         boolean[] picked = new boolean[owner.size()];
         for (int code = stride / 2; code < picked.length; code += stride) {
             picked[code] = true;
         }
-        int[] sample = new int[2 * SAMPLE_ROWS];
+        int[] sample = new int[2 * wanted];
         int count = 0;
         for (int row = 0; row < codes.length && count < sample.length; row++) {
             sample[count] = row;

@@ -7,7 +7,7 @@ import dev.basalt.core.Keys;
 import dev.basalt.scan.ByteStrings;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -73,7 +73,8 @@ final class SymbolTrainer {
     }
 
     private void choose(boolean join) {
-        Map<Symbol, Integer> gains = new HashMap<>();
+        // Its order breaks ties, so that the same strings always give the same file.
+        Map<Symbol, Integer> gains = new LinkedHashMap<>(4 * PIECES);
         for (int piece = 0; piece < PIECES; piece++) {
             if (uses[piece] > 0) {
                 credit(symbol(piece), uses[piece], gains);
@@ -96,18 +97,19 @@ final class SymbolTrainer {
     }
 
     private static List<Symbol> best(Map<Symbol, Integer> gains) {
-        List<Map.Entry<Symbol, Integer>> ranked = new ArrayList<>(gains.entrySet());
-        ranked.sort((a, b) -> {
-            // Ties are broken, so that the same strings always give the same file.
-            int order = Integer.compare(b.getValue(), a.getValue());
-            order = order != 0
-                    ? order
-                    : Long.compare(a.getKey().word(), b.getKey().word());
-            return order != 0
-                    ? order
-                    : Integer.compare(a.getKey().length(), b.getKey().length());
-        });
-        return ranked.stream().limit(Symbols.MAX_COUNT).map(Map.Entry::getKey).toList();
+        List<Symbol> candidates = new ArrayList<>(gains.keySet());
+        // Each is a gain, negated, above an index. Longs sort several times faster than objects do.
+        long[] ranked = new long[candidates.size()];
+        int index = 0;
+        for (int gain : gains.values()) {
+            ranked[index] = ((long) -gain << Integer.SIZE) | index;
+            index++;
+        }
+        Arrays.sort(ranked);
+        return Arrays.stream(ranked)
+                .limit(Symbols.MAX_COUNT)
+                .mapToObj(rank -> candidates.get((int) rank))
+                .toList();
     }
 
     private static void credit(Symbol symbol, int count, Map<Symbol, Integer> gains) {

@@ -9,7 +9,6 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -43,10 +42,14 @@ final class Symbols {
     private int count;
 
     Symbols(List<Symbol> symbols) {
-        symbols.stream().sorted(Comparator.comparingInt(Symbol::length)).forEachOrdered(symbol -> {
-            words[count] = symbol.word;
-            lengths[count++] = (byte) symbol.length;
-        });
+        for (int length = 1; length <= MAX_LENGTH; length++) {
+            for (Symbol symbol : symbols) {
+                if (symbol.length == length) {
+                    words[count] = symbol.word;
+                    lengths[count++] = (byte) length;
+                }
+            }
+        }
     }
 
     /** Steps over stored symbols, and returns their bytes. */
