@@ -1,5 +1,12 @@
 package dev.basalt.sql.compile;
 
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.util.ImmutableBitSet;
+import com.google.common.collect.ImmutableList;
+import java.util.HashSet;
+import java.util.Set;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
+import org.apache.calcite.sql.validate.AggregatingScope;
 import static java.util.Objects.requireNonNull;
 
 import dev.basalt.sql.compile.Subquery.Form;
@@ -52,6 +59,9 @@ final class Converter extends SqlToRelConverter {
     /** How often each recursive table has been read by itself. */
     private final Map<SqlWithItem, Integer> selfReads = new HashMap<>();
 
+    /** The queries whose grouping has been converted, so that what follows may read only their groups. */
+    private final Set<Blackboard> grouped = new HashSet<>();
+
     private int subqueries;
     private int captures;
 
@@ -73,6 +83,12 @@ final class Converter extends SqlToRelConverter {
     /** A subquery's surroundings, and the parameter that stands for each value that it takes from them. */
     private record Closure(Blackboard outer, Map<RexNode, RexDynamicParam> captures) {}
 
+    /** Without the check that the types are those that were validated, which our operators need not keep to. */
+    @Override
+    public RelRoot convertQuery(SqlNode query, boolean needsValidation, boolean top) {
+        return RelRoot.of(convertQueryRecursive(query, top, null).rel, checker.getValidatedNodeType(query), query.getKind());
+    }
+
     @Override
     protected RelRoot convertQueryRecursive(SqlNode query, boolean top, @Nullable RelDataType targetRowType) {
         effort.block();
@@ -80,19 +96,29 @@ final class Converter extends SqlToRelConverter {
     }
 
     @Override
+    protected RelNode createAggregate(
+            Blackboard board, ImmutableBitSet keys, ImmutableList<ImmutableBitSet> sets, List<AggregateCall> calls) {
+        grouped.add(board);
+        return super.createAggregate(board, keys, sets, calls);
+    }
+
+    @Override
     protected @Nullable RexNode convertExtendedExpression(SqlNode node, Blackboard board) {
         effort.step();
         if (node instanceof SqlIdentifier name) {
             return closures.isEmpty() || checker.makeNullaryCall(name) != null ? null : capture(name, board.scope);
-        } else if (!(node instanceof SqlCall)) {
+        }
+        if (!(node instanceof SqlCall call)) {
             return null;
         }
+        if (call.getOperator().equals(ColumnNames.OUTER)) {
+            return board.convertExpression(call.operand(0));
+        }
         return switch (node.getKind()) {
-            case OVER -> WindowCalls.convert((SqlCall) node, board, board.scope);
-            case SCALAR_QUERY -> subquery((SqlCall) node, Form.SCALAR, SqlKind.EQUALS, board);
-            case EXISTS -> subquery((SqlCall) node, Form.EXISTS, SqlKind.EQUALS, board);
-            case IN, NOT_IN, SOME, ALL ->
-                ((SqlCall) node).operand(1) instanceof SqlNodeList ? null : quantified((SqlCall) node, board);
+            case OVER -> WindowCalls.convert(call, board, board.scope);
+            case SCALAR_QUERY -> subquery(call, Form.SCALAR, SqlKind.EQUALS, board);
+            case EXISTS -> subquery(call, Form.EXISTS, SqlKind.EQUALS, board);
+            case IN, NOT_IN, SOME, ALL -> call.operand(1) instanceof SqlNodeList ? null : quantified(call, board);
             case UNIQUE, ARRAY_QUERY_CONSTRUCTOR, MAP_QUERY_CONSTRUCTOR, MULTISET_QUERY_CONSTRUCTOR ->
                 throw text.error(node.getParserPosition(), SqlState.NOT_SUPPORTED, "this kind of subquery is not supported");
             default -> null;
@@ -108,6 +134,10 @@ final class Converter extends SqlToRelConverter {
             closure.outer.scope.resolve(column.prefix(), catalogReader.nameMatcher(), false, outside);
             if (outside.count() == 0 || !outside.only().namespace.equals(column.namespace)) {
                 return null;
+            }
+            if (grouped.contains(closure.outer) && closure.outer.scope instanceof AggregatingScope groups
+                    && requireNonNull(SqlValidatorUtil.getEnclosingSelectScope(groups)).getChildren().contains(column.namespace)) {
+                groups.checkAggregateExpr(column.identifier, true);
             }
             return closure.captures.computeIfAbsent(
                     closure.outer.convertExpression(column.identifier),
@@ -143,6 +173,12 @@ final class Converter extends SqlToRelConverter {
         closures.push(closure);
         RelNode query = convertQueryRecursive(call.getOperandList().getLast(), false, null).project();
         closures.pop();
+        if (Unnesting.aggregatesOnlyCaptures(query)) {
+            throw text.error(
+                    call.getParserPosition(),
+                    SqlState.NOT_SUPPORTED,
+                    "an aggregate in a subquery must read one of the subquery's own columns");
+        }
         operands.addAll(closure.captures.keySet());
         RelDataType type = checker.getValidatedNodeTypeIfKnown(call);
         return rexBuilder.makeCall(

@@ -12,6 +12,7 @@ final class Messages {
             Map.entry("^(?:Object|Table) '(.*?)' not found.*", "there is no table $1"),
             Map.entry("^Column '(.*?)' is ambiguous", "there is more than one column $1: say which table's"),
             Map.entry("^Expression '(.*?)' is not being grouped", "$1 must be in GROUP BY or inside an aggregate"),
+            Map.entry("^Unknown identifier '(.*?)'", "there is no column or type $1"),
             Map.entry("^No match found for function signature (.*)", "there is no function $1"),
             Map.entry("^Cannot apply '(.*?)' to arguments of type '(.*?)'\\. Supp.*", "$1 cannot take these types: $2"),
             Map.entry(" (?:CHARACTER SET|COLLATE) \"[^\"]*\"", ""),

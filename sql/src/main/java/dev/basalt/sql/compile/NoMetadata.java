@@ -1,5 +1,6 @@
 package dev.basalt.sql.compile;
 
+import org.apache.calcite.sql.SqlExplainLevel;
 import com.google.common.collect.ImmutableList;
 import org.apache.calcite.plan.RelOptPredicateList;
 import org.apache.calcite.rel.RelCollation;
@@ -35,6 +36,11 @@ final class NoMetadata extends RelMetadataQuery {
     @Override
     public @Nullable Boolean areColumnsUnique(RelNode rel, ImmutableBitSet columns, boolean ignoreNulls) {
         return null;
+    }
+
+    @Override
+    public Boolean isVisibleInExplain(RelNode rel, SqlExplainLevel level) {
+        return true;
     }
 
     @Override

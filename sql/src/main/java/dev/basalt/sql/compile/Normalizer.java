@@ -1,6 +1,15 @@
 package dev.basalt.sql.compile;
 
 import static java.util.Objects.requireNonNull;
+import static org.apache.calcite.sql.fun.SqlStdOperatorTable.AND;
+import static org.apache.calcite.sql.fun.SqlStdOperatorTable.EQUALS;
+import static org.apache.calcite.sql.fun.SqlStdOperatorTable.GREATER_THAN;
+import static org.apache.calcite.sql.fun.SqlStdOperatorTable.GREATER_THAN_OR_EQUAL;
+import static org.apache.calcite.sql.fun.SqlStdOperatorTable.LESS_THAN;
+import static org.apache.calcite.sql.fun.SqlStdOperatorTable.LESS_THAN_OR_EQUAL;
+import static org.apache.calcite.sql.fun.SqlStdOperatorTable.NOT_EQUALS;
+import static org.apache.calcite.sql.fun.SqlStdOperatorTable.OR;
+
 
 import dev.basalt.sql.model.SqlState;
 import java.util.ArrayList;
@@ -48,6 +57,14 @@ final class Normalizer extends SqlShuttle {
         SqlCall ready = switch (call.getKind()) {
             case AND, OR, UNION -> balanced(call);
             case OVER -> withoutFilter(call);
+            case EQUALS, NOT_EQUALS, LESS_THAN, LESS_THAN_OR_EQUAL, GREATER_THAN, GREATER_THAN_OR_EQUAL ->
+                call.operand(0) instanceof SqlCall left
+                                && left.getKind() == SqlKind.ROW
+                                && call.operand(1) instanceof SqlCall right
+                                && right.getKind() == SqlKind.ROW
+                                && left.operandCount() == right.operandCount()
+                        ? byColumns(call, left.getOperandList(), right.getOperandList())
+                        : call;
             default -> call;
         };
         if (call instanceof SqlSelect select) {
@@ -101,6 +118,27 @@ final class Normalizer extends SqlShuttle {
                 operands.getFirst().getParserPosition(),
                 tree(operator, operands.subList(0, half)),
                 tree(operator, operands.subList(half, operands.size())));
+    }
+
+    /** A comparison of rows. An order begins with a plain bound on the first column, which can narrow a scan. */
+    private static SqlCall byColumns(SqlCall comparison, List<SqlNode> left, List<SqlNode> right) {
+        SqlParserPos position = comparison.getParserPosition();
+        SqlCall result = comparison.getOperator().createCall(position, left.getLast(), right.getLast());
+        for (int i = left.size() - 2; i >= 0; i--) {
+            SqlNode[] pair = {left.get(i), right.get(i)};
+            result = switch (comparison.getKind()) {
+                case EQUALS -> AND.createCall(position, EQUALS.createCall(position, pair), result);
+                case NOT_EQUALS -> OR.createCall(position, NOT_EQUALS.createCall(position, pair), result);
+                default -> {
+                    boolean less = comparison.getKind() == SqlKind.LESS_THAN || comparison.getKind() == SqlKind.LESS_THAN_OR_EQUAL;
+                    yield AND.createCall(
+                            position,
+                            (less ? LESS_THAN_OR_EQUAL : GREATER_THAN_OR_EQUAL).createCall(position, pair),
+                            OR.createCall(position, (less ? LESS_THAN : GREATER_THAN).createCall(position, pair), result));
+                }
+            };
+        }
+        return result;
     }
 
     /** Calcite takes no FILTER before OVER. Aggregates ignore nulls, so a null does the same. */

@@ -148,7 +148,9 @@ public final class Unnesting {
             keys.add(sides.get(outer));
             columns.add(sides.get(1 - outer));
         }
-        RelNode input = LogicalProject.create(rows.source, List.of(), columns, (List<String>) null, Set.of());
+        List<String> fields = rows.source.getRowType().getFieldNames();
+        List<String> names = columns.stream().map(each -> each instanceof RexInputRef ref ? fields.get(ref.getIndex()) : "value").toList();
+        RelNode input = LogicalProject.create(rows.source, List.of(), columns, names, Set.of());
         RelNode groups = LogicalAggregate.create(
                 input,
                 List.of(),
@@ -178,6 +180,21 @@ public final class Unnesting {
                 return columns.get(ref.getIndex());
             }
         });
+    }
+
+    /** By the standard, such an aggregate belongs to the outer query. */
+    static boolean aggregatesOnlyCaptures(RelNode rel) {
+        if (rel instanceof Aggregate aggregate && aggregate.getInput() instanceof Project project) {
+            for (AggregateCall call : aggregate.getAggCallList()) {
+                List<RexNode> arguments = call.getArgList().stream().map(project.getProjects()::get).toList();
+                if (arguments.stream().anyMatch(Unnesting::captures)
+                        && RelOptUtil.InputFinder.bits(arguments, null).isEmpty()
+                        && call.getCollation().getKeys().isEmpty()) {
+                    return true;
+                }
+            }
+        }
+        return rel.getInputs().stream().anyMatch(Unnesting::aggregatesOnlyCaptures);
     }
 
     private static boolean isPlain(RexNode node) {

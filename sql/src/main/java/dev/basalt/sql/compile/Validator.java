@@ -1,5 +1,16 @@
 package dev.basalt.sql.compile;
 
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
+import org.apache.calcite.sql.validate.ListScope;
+import org.apache.calcite.sql.validate.SelectScope;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlWindow;
+import static java.util.Objects.requireNonNull;
+
 import dev.basalt.model.ColumnType;
 import dev.basalt.sql.expr.SqlTypes;
 import org.apache.calcite.config.NullCollation;
@@ -79,10 +90,62 @@ final class Validator extends SqlValidatorImpl {
     /** Checks the window apart from its function, so that any function takes any window. */
     @Override
     public void validateWindow(SqlNode window, SqlValidatorScope scope, @Nullable SqlCall call) {
-        if (call != null) {
-            (window instanceof SqlCall ? window : resolveWindow(window, scope)).validate(this, scope);
-            // What Calcite does on seeing the call would refuse it for having no window.
-            call.getOperator().validateCall(call, this, scope, scope.getOperandScope(call));
+        (window instanceof SqlCall ? window : resolveWindow(window, scope)).validate(this, scope);
+        SqlParserPos position = window.getParserPosition();
+        SqlWindow plain = SqlWindow.create(
+                null,
+                null,
+                SqlNodeList.EMPTY,
+                SqlNodeList.of(SqlLiteral.createBoolean(true, position)),
+                SqlLiteral.createBoolean(false, position),
+                null,
+                null,
+                null,
+                position);
+        super.validateWindow(plain, scope, call);
+    }
+
+    /** Within a larger expression in ORDER BY, a name means a column before it means an alias. */
+    @Override
+    protected void validateOrderList(SqlSelect select) {
+        SqlNodeList order = select.getOrderList();
+        SqlValidatorScope from = getWhereScope(select);
+        for (int i = 0; order != null && i < order.size(); i++) {
+            SqlNode key = order.get(i);
+            while (WindowCalls.DIRECTIONS.contains(key.getKind())) {
+                key = ((SqlCall) key).operand(0);
+            }
+            if (!(key instanceof SqlIdentifier)) {
+                order.set(i, ColumnNames.replace(order.get(i), from, (name, column) -> name.isSimple() ? column.identifier : name));
+            }
         }
+        super.validateOrderList(select);
+    }
+
+    @Override
+    protected RelDataType validateSelectList(SqlNodeList items, SqlSelect select, RelDataType targetRowType) {
+        for (int i = 0; isAggregate(select) && i < items.size(); i++) {
+            items.set(i, withOuterColumnsMarked(items.get(i), select));
+        }
+        return super.validateSelectList(items, select, targetRowType);
+    }
+
+    @Override
+    protected void validateHavingClause(SqlSelect select) {
+        if (select.getHaving() instanceof SqlNode having) {
+            select.setHaving(withOuterColumnsMarked(having, select));
+        }
+        super.validateHavingClause(select);
+    }
+
+    private SqlNode withOuterColumnsMarked(SqlNode node, SqlSelect select) {
+        SelectScope from = requireNonNull(getRawSelectScope(select));
+        boolean nested = SqlValidatorUtil.getEnclosingSelectScope(from.getParent()) != null
+                || from.getParent() instanceof ListScope;
+        return !nested
+                ? node
+                : ColumnNames.replace(node, from, (name, column) -> from.getChildren().contains(column.namespace)
+                        ? name
+                        : ColumnNames.OUTER.createCall(name.getParserPosition(), name));
     }
 }

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * has one more operand, which does.
  */
 public final class WindowCalls {
-    private static final Set<SqlKind> DIRECTIONS = Set.of(SqlKind.DESCENDING, SqlKind.NULLS_FIRST, SqlKind.NULLS_LAST);
+    static final Set<SqlKind> DIRECTIONS = Set.of(SqlKind.DESCENDING, SqlKind.NULLS_FIRST, SqlKind.NULLS_LAST);
 
     private WindowCalls() {}
 

@@ -17,8 +17,13 @@ public final class Dialect {
     private static final Set<String> CASTS = Set.of("CAST", "TRY_CAST", "SAFE_CAST");
     private static final Set<String> FRAME_UNITS = Set.of("ROWS", "RANGE", "GROUPS");
     private static final Set<String> CALL_SUFFIXES = Set.of("OVER", "FILTER", "GROUP");
-    /** Calcite's parser has another syntax for these. */
-    private static final Set<String> ORDINARY_FUNCTIONS = Set.of("DATE_TRUNC", "TRANSLATE");
+    /** Calcite's parser reserves these names, or has another syntax for them. */
+    private static final Set<String> ORDINARY_FUNCTIONS = Set.of(
+            "DATE_TRUNC", "TRANSLATE", "CORR", "REGR_AVGX", "REGR_AVGY", "REGR_INTERCEPT", "REGR_R2", "REGR_SLOPE", "REGR_SXY");
+
+    private static final List<String> UNSUPPORTED = List.of(
+            "DISTINCT ON", "GROUP BY ALL", "ORDER BY ALL", "ASOF JOIN", "ASOF LEFT", "ANTI JOIN", "SEMI JOIN", "POSITIONAL JOIN",
+            "MATCH_RECOGNIZE (", "FOR UPDATE", "WITH TIES", "AT TIME ZONE");
 
     private static final String WINDOW = "OVER";
 
@@ -97,6 +102,11 @@ public final class Dialect {
 
     private void word(Token word) {
         int start = in.place();
+        for (String phrase : UNSUPPORTED) {
+            if (phrase.regionMatches(true, 0, word.text(), 0, word.text().length()) && in.sees(phrase)) {
+                throw in.unsupported(phrase.replace(" (", ""));
+            }
+        }
         if (previous.is(".") || in.peek(1).is(".") || isAlias()) {
             out.add(word.naming(in.next().text()));
         } else if (word.is("AS") && CASTS.contains(within.getFirst())) {
@@ -105,6 +115,12 @@ public final class Dialect {
         } else if (in.acceptAny("AS MATERIALIZED (", "AS NOT MATERIALIZED (")) {
             in.moveTo(in.place() - 1);
             out.add(word);
+        } else if (in.accept("MODE ( ) WITHIN GROUP ( ORDER BY")) {
+            within.push(word.spelling());
+            write(word, "MODE(");
+        } else if (in.acceptAny("IGNORE NULLS )", "RESPECT NULLS )")) {
+            close(in.peek(-1), within.pop());
+            write(word, word.text() + " NULLS");
         } else if (Keywords.phrasesFrom(word).stream().anyMatch(in::accept)) {
             out.addAll(in.since(start));
         } else if (Literals.rewrite(in, out)) {
@@ -112,8 +128,8 @@ public final class Dialect {
         } else if (isFrameUnit(word)) {
             countsGroups = in.next().is("GROUPS");
             write(word, countsGroups ? "ROWS" : word.text());
-        } else if (in.sees("GENERATE_SERIES (") && Keywords.awaitsValue(previous) && !within.contains("TABLE")) {
-            write(word, "TABLE(");
+        } else if (in.sees("GENERATE_SERIES (") && (Keywords.awaitsValue(previous) || previous.is("LATERAL")) && !within.getFirst().equals("TABLE")) {
+            write(word, previous.is("FROM") || previous.is("LATERAL") ? "TABLE(" : "LATERAL TABLE(");
             within.push("TABLE ");
             out.add(in.next());
         } else {

@@ -33,7 +33,7 @@ final class Keywords {
                     GROUPING SETS,WITH RECURSIVE,WITH ORDINALITY,WITHIN GROUP,WITHIN DISTINCT,IS UNKNOWN,\
                     IS NOT UNKNOWN,CURRENT ROW,UNBOUNDED PRECEDING,UNBOUNDED FOLLOWING,EXCLUDE CURRENT ROW,\
                     EXCLUDE GROUP,EXCLUDE TIES,EXCLUDE NO OTHERS,FETCH FIRST,FETCH NEXT,ROW ONLY,ROWS ONLY,\
-                    CROSS APPLY,OUTER APPLY,NOT SIMILAR,ASOF JOIN,ANTI JOIN,SEMI JOIN,POSITIONAL JOIN""".split(",", -1))
+                    CROSS APPLY,OUTER APPLY,NOT SIMILAR""".split(",", -1))
             .collect(groupingBy(phrase -> phrase.substring(0, phrase.indexOf(' '))));
 
     private Keywords() {}

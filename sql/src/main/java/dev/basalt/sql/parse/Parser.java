@@ -54,6 +54,11 @@ public final class Parser {
                 ended = !tokens.isEmpty();
             } else if (ended) {
                 throw source.error(token, SqlState.SYNTAX, "only one statement can run at a time");
+            } else if (token.kind() == Token.Kind.WORD
+                    && !tokens.isEmpty()
+                    && tokens.getLast().kind() == Token.Kind.NUMBER
+                    && tokens.getLast().end() == token.start()) {
+                throw source.unexpected(token, "a number cannot run into a name");
             } else if (token.kind() == Token.Kind.UNCLOSED) {
                 String what = token.text().startsWith("/") ? "comment" : "quote";
                 throw source.error(token, SqlState.SYNTAX, "this " + what + " is never closed");

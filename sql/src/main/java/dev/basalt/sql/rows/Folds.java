@@ -55,8 +55,8 @@ public final class Folds {
             case "COUNT" -> Measure.Kind.COUNT;
             case "SUM" -> Measure.Kind.SUM;
             case "AVG" -> Measure.Kind.AVG;
-            case "MIN", "EVERY", "BOOL_AND", "LOGICAL_AND" -> Measure.Kind.MIN;
-            case "MAX", "SOME", "BOOL_OR", "LOGICAL_OR" -> Measure.Kind.MAX;
+            case "MIN", "EVERY", "BOOL_AND" -> Measure.Kind.MIN;
+            case "MAX", "SOME", "BOOL_OR" -> Measure.Kind.MAX;
             default -> null;
         };
     }
@@ -80,7 +80,7 @@ public final class Folds {
             case "BIT_AND" -> bits((a, b) -> a & b);
             case "BIT_OR" -> bits((a, b) -> a | b);
             case "BIT_XOR" -> bits((a, b) -> a ^ b);
-            case "LISTAGG", "STRING_AGG", "GROUP_CONCAT" -> joined();
+            case "LISTAGG", "STRING_AGG" -> joined();
             case "MODE" -> Ranked.mode(first(), types);
             case "MEDIAN" -> Ranked.median(first(), types);
             default -> {
