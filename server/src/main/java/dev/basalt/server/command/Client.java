@@ -55,7 +55,7 @@ public final class Client implements AutoCloseable {
         transaction = new Transaction(memory.newShare());
         writeMemory = memory.newShare();
         authenticated = instance.settings.password() == null;
-        identity = new Identity(instance.lastClientId.incrementAndGet(), remote, local);
+        identity = new Identity(instance.lastClientId.incrementAndGet(), remote, local, memory);
         instance.clients.put(identity.id, this);
     }
 
@@ -104,7 +104,8 @@ public final class Client implements AutoCloseable {
      */
     public long run(Lane here) {
         provisionalLength = 0;
-        var engine = instance.store.engine();
+        identity.noteActivity();
+var engine = instance.store.engine();
         try (DirectAccess access = here == Lane.WRITER ? DirectAccess.exclusive(engine) : DirectAccess.shared(engine)) {
             Tables tables = new Tables(access, writeMemory);
             int words = 0;

@@ -74,7 +74,7 @@ final class ConnectionCommands {
     }
 
     private static String describe(Client client) {
-        return client.identity.describe(client.database, client.reply.version());
+        return client.identity.describe(client.database, client.reply.version(), client.transaction.queued());
     }
 
     private static void ping(Call call) {

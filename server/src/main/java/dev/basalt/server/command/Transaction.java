@@ -47,7 +47,10 @@ final class Transaction {
         return open;
     }
 
-    void enqueue(Command command, Request request) {
+    /** How many commands wait for {@code EXEC}, or -1 outside a transaction. */
+int queued() { return open ? queue.size() : -1; }
+
+void enqueue(Command command, Request request) {
         if (command.kind == Kind.SQL || command.kind == Kind.UPKEEP) {
             throw new ErrorReply("ERR Command not allowed inside a transaction");
         }

@@ -69,7 +69,7 @@ final Loop loop;
         account = instance.memory.open(() -> loop.execute(this::evict));
         backlog = account.newShare();
         parser = new RequestParser(account.newShare());
-        outbox = new Outbox(channel, account.newShare(), this::advance);
+        outbox = new Outbox(channel, instance.memory,  account.newShare(), this::advance);
         client = new Client(instance, account, channel.remoteAddress(), channel.localAddress());
         if (!client.isAuthenticated()) { Deadline.set(channel, instance.settings.authTimeout(), this::closeIfStranger); }
     }
@@ -265,7 +265,8 @@ final Loop loop;
     @Override
     public void channelInactive(ChannelHandlerContext context) {
         
-        // As in Redis, a client may send writes and leave without waiting for the replies.
+        // As in Redis, a client may send writes and leave without waiting for the replies. A query is of no more use.
+client.cancelQuery();
         finish();
     }
 

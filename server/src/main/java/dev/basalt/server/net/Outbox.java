@@ -24,18 +24,18 @@ final class Outbox {
     private static final Duration LINGER = Duration.ofSeconds(1);
 
     private final SocketChannel channel;
-    private final ClientMemory.Share memory;
+    private final ClientMemory budget;
+private final ClientMemory.Share memory;
     private final Runnable onSent;
 
-    Outbox(SocketChannel channel, ClientMemory.Share memory, Runnable onSent) {
-        this.channel = channel;
-        this.memory = memory;
+    Outbox(SocketChannel channel, ClientMemory budget, ClientMemory.Share memory, Runnable onSent) { this.channel = channel; this.budget = budget; this.memory = memory;
         this.onSent = onSent;
     }
 
     /** While it is, no more commands run. */
     boolean isFull(boolean authenticated) {
-        return memory.bytes() > (authenticated ? FULL_BYTES : STRANGER_FULL_BYTES);
+        long unsent = memory.bytes();
+return authenticated ? unsent > FULL_BYTES || (unsent > 0 && budget.isScarce()) : unsent > STRANGER_FULL_BYTES;
     }
 
     void send(Reply reply) {

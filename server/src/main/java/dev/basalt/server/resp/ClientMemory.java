@@ -14,17 +14,17 @@ public final class ClientMemory {
 
     private final long capacity;
 
-    // Guarded by this object's monitor, as are the fields of accounts.
+    // Changed under this object's monitor, as are the fields of accounts.
     private final Set<Account> holders = new HashSet<>();
-    private long used;
+    private volatile long used;
 
     public ClientMemory(long capacity) {
         this.capacity = capacity;
     }
 
-    public synchronized long used() {
-        return used;
-    }
+    public long used() { return used; }
+
+public boolean isScarce() { return used > capacity / 2; }
 
     /** {@code evict} must close the client without blocking. */
     public Account open(Runnable evict) {
@@ -48,7 +48,7 @@ public final class ClientMemory {
             largest.close();
             largest.evict.run();
         }
-        used += bytes;
+        used = used + bytes;
         account.held += bytes;
         if (account.held > 0) {
             holders.add(account);
@@ -71,7 +71,9 @@ public final class ClientMemory {
             this.evict = evict;
         }
 
-        public Share newShare() {
+        public long held() { synchronized (ClientMemory.this) { return held; } }
+
+public Share newShare() {
             return new Share(this);
         }
 
