@@ -44,6 +44,8 @@ class EncodingContractTest {
         Double.MIN_VALUE,
         -Double.MAX_VALUE,
         0x1p63,
+        0x1p51,
+        -0x1p52,
         Math.PI
     };
 
@@ -377,7 +379,7 @@ class EncodingContractTest {
             for (int trial = 0; intact != null && trial < 16; trial++) {
                 byte[] bytes = Arrays.copyOf(intact, trial == 0 ? random.nextInt(1, intact.length) : intact.length);
                 // Most of what steers a reader lies near the start.
-                bytes[random.nextInt(Math.min(bytes.length, 16 << trial / 2))] ^= (byte) random.nextInt(1, 256);
+                bytes[random.nextInt(Math.min(bytes.length, 16 << (trial / 2)))] ^= (byte) random.nextInt(1, 256);
                 long before = thread.getCurrentThreadAllocatedBytes();
                 try {
                     reading.accept(MemorySegment.ofArray(bytes), values);
