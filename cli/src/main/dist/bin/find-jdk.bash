@@ -1,12 +1,13 @@
 # Finds Java 25 or later. Sourced by the scripts that need it.
 
-# Succeeds if $1 is a Java home of version 25 or later that has the tool $2.
+# Succeeds if $1 is a Java home of version 25 or later that has the tool $2, and sets jdk_version.
 is_jdk() {
     local line
     [[ -x $1/bin/$2 && -r $1/release ]] || return 1
     while IFS= read -r line; do
-        if [[ $line =~ ^JAVA_VERSION=\"([0-9]+) ]]; then
-            ((BASH_REMATCH[1] >= 25))
+        if [[ $line =~ ^JAVA_VERSION=\"(([0-9]+)[^\"]*) ]]; then
+            jdk_version=${BASH_REMATCH[1]}
+            ((BASH_REMATCH[2] >= 25))
             return
         fi
     done <"$1/release"

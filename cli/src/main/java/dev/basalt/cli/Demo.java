@@ -8,12 +8,11 @@ import dev.basalt.cli.csv.CsvFile;
 import dev.basalt.cli.csv.CsvOptions;
 import dev.basalt.cli.csv.CsvSource;
 import dev.basalt.cli.load.CsvImport;
-import dev.basalt.model.Filter;
 import dev.basalt.model.KeyRange;
 import dev.basalt.model.Row;
-import dev.basalt.query.Aggregate;
-import dev.basalt.query.Query;
-import dev.basalt.query.QueryResult;
+import dev.basalt.sql.Result;
+import dev.basalt.sql.Session;
+import dev.basalt.sql.model.ResultColumn;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,7 +27,12 @@ final class Demo {
     private static final Instant FIRST_HOUR = Instant.parse("2013-01-01T10:00:00Z");
     private static final List<String> SHOWN =
             List.of("time_hour", "carrier", "flight", "tailnum", "origin", "dest", "dep_delay");
-    private static final long NEW_DELAY_MINUTES = 1500;
+    private static final String DELAYS = """
+            SELECT origin, count(*) AS late, round(avg(dep_delay), 2) AS average, max(dep_delay) AS worst
+            FROM flights WHERE dep_delay > 0 GROUP BY origin ORDER BY origin""";
+    private static final String CHANGE = """
+            UPDATE flights SET dep_delay = 1500
+            WHERE time_hour = '2013-01-01 10:00:00Z' AND carrier = 'UA' AND flight = 1545""";
 
     private final Output out;
     private final Basalt db;
@@ -44,16 +48,22 @@ final class Demo {
         out.line("Here are the flights that left New York in January 2013 (nycflights13, CC0).");
         out.line("Times are of first calls, in a JVM that has just started. In the bars: " + TableDrawing.LEGEND + ".");
         RecordTable<Row> flights = load();
-        Row flight = get(flights);
+        get(flights);
         scan(flights);
         cool();
-        step("Aggregate by column, on the " + Query.kernels() + " kernels: delays in minutes, by airport");
-        aggregate(flights);
-        change(flights, flight);
-        step("Aggregate again: " + flight.get("origin") + " shows the change at once");
-        aggregate(flights);
+        try (Session session = new Session(db)) {
+            step("Ask in SQL: delays in minutes, by airport");
+            sql(session, DELAYS);
+            step("See what the query reads: only its own columns");
+            sql(session, "EXPLAIN ANALYZE " + DELAYS);
+            step("Change one row: the new version is hot, and hides the cold one");
+            sql(session, CHANGE);
+            drawing().drawBars();
+            step("Ask again: EWR shows the change at once");
+            sql(session, DELAYS);
+        }
         out.line("");
-        out.line("Next, a file of your own: basalt import db mytable FILE.csv, basalt cool db, basalt inspect db");
+        out.line("Next, a file of your own: basalt import db mytable FILE.csv, basalt cool db, basalt sql db");
     }
 
     private RecordTable<Row> load() {
@@ -69,12 +79,11 @@ final class Demo {
         return flights;
     }
 
-    private Row get(RecordTable<Row> flights) {
+    private void get(RecordTable<Row> flights) {
         step("Get one row by its key");
         long start = System.nanoTime();
         Row flight = requireNonNull(flights.get(FIRST_HOUR, "UA", 1545));
         show(List.of(flight), Units.since(start));
-        return flight;
     }
 
     private void scan(RecordTable<Row> flights) {
@@ -99,39 +108,23 @@ final class Demo {
         drawing().listColumns(4);
     }
 
-    private void aggregate(RecordTable<Row> flights) {
+    private void sql(Session session, String statement) {
+        statement.lines().forEach(line -> say("> " + line));
         long start = System.nanoTime();
-        QueryResult result = Query.from(flights)
-                .where(Filter.greater("dep_delay", 0))
-                .groupBy("origin")
-                .select(
-                        Aggregate.count().as("late"),
-                        Aggregate.avg("dep_delay").as("average"),
-                        Aggregate.max("dep_delay").as("worst"));
-        String time = Units.since(start);
-        TablePrinter table = new TablePrinter(out, INDENT, List.of("origin", "late flights", "average", "worst"));
-        for (int row = 0; row < result.rows().size(); row++) {
-            double average = ((Number) requireNonNull(result.get(row, "average"))).doubleValue();
-            table.add(
-                    result.get(row, "origin"),
-                    result.get(row, "late"),
-                    Units.rounded(average, 2),
-                    result.get(row, "worst"));
+        try (Result result = session.execute(statement)) {
+            long rows = result.isQuery()
+                    ? new TablePrinter(
+                                    out,
+                                    INDENT,
+                                    result.columns().stream()
+                                            .map(ResultColumn::name)
+                                            .toList())
+                            .print(result)
+                    : result.updateCount();
+            if (!statement.startsWith("EXPLAIN")) {
+                say(Units.count(rows, "row") + " in " + Units.since(start));
+            }
         }
-        table.finish();
-        say("Read " + Units.size(result.stats().bytesRead()) + " in " + time + ", from "
-                + result.stats().bytesByColumn().size() + " of the "
-                + flights.schema().columns().size() + " columns");
-    }
-
-    private void change(RecordTable<Row> flights, Row flight) {
-        step("Change one row: the new version is hot, and hides the cold one");
-        long start = System.nanoTime();
-        flights.put(flight.with("dep_delay", NEW_DELAY_MINUTES));
-        db.sync();
-        say("UA 1545's delay went from " + flight.get("dep_delay") + " to " + NEW_DELAY_MINUTES + " minutes, synced in "
-                + Units.since(start));
-        drawing().drawBars();
     }
 
     private void show(List<Row> rows, String time) {

@@ -2,6 +2,7 @@ package dev.basalt.cli;
 
 import dev.basalt.cli.csv.CsvException;
 import dev.basalt.model.BasaltException;
+import dev.basalt.model.StoreLockedException;
 import dev.basalt.sql.model.StatementException;
 import java.io.UncheckedIOException;
 
@@ -24,6 +25,9 @@ final class Failure extends RuntimeException {
 
     static String describe(Throwable failure) {
         return switch (failure) {
+            case StoreLockedException _ ->
+                failure.getMessage() + ". If basalt serve has it, send the server SQL, BASALT FLUSH, BASALT COMPACT or"
+                        + " BASALT COOL, for example with redis-cli";
             case Failure _,
                     Mistake _,
                     StatementException _,

@@ -81,20 +81,21 @@ class FlightsTest {
         return new Totals(sums[0], sums[1], sums[2], sums[0] - sums[3]);
     }
 
+    /** Of a column that stands alone: distance is stored as a function of others, and reads them too. */
     private static void assertOneColumnScanReadsOnlyThatColumn(Basalt db, long expectedRows) {
         long stored = db.inspect("flights").columns().stream()
-                .filter(column -> column.name().equals("distance"))
+                .filter(column -> column.name().equals("tailnum"))
                 .findFirst()
                 .orElseThrow()
                 .storedBytes();
-        try (ColumnScan scan = db.rows("flights").scanColumns(List.of("distance"), Filter.all(), KeyRange.all())) {
+        try (ColumnScan scan = db.rows("flights").scanColumns(List.of("tailnum"), Filter.all(), KeyRange.all())) {
             long rows = 0;
             BatchCursor batches = scan.batches();
             for (ColumnBatch batch = batches.next(); batch != null; batch = batches.next()) {
                 rows += batch.size();
             }
             assertEquals(expectedRows, rows);
-            assertEquals(Map.of("distance", stored), scan.stats().bytesByColumn());
+            assertEquals(Map.of("tailnum", stored), scan.stats().bytesByColumn());
             assertEquals(0, scan.stats().rowBytes());
         }
     }

@@ -40,6 +40,7 @@ public enum Suite {
     SQL_SHAPES(QUERIES, SqlSuite::shapes),
     SQL_LARGE(QUERIES.tenTimes(), SqlSuite::scans),
     SQL_LARGE_PLAIN(QUERIES.tenTimes().withoutVectorApi(), SqlSuite::plainScans),
+    JDBC(KEYS.beside(Side.DUCKDB), JdbcSuite::run),
     AGGREGATE(ROWS, AggregateSuite::run),
     BESIDE_SCAN(ROWS.alone(), BesideScanSuite::run),
     BUSY_APPENDS(ROWS.alone(), BusySuite::appends),
