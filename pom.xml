@@ -26,6 +26,7 @@
     <module>store</module>
     <module>query</module>
     <module>sql</module>
+    <module>formats</module>
     <module>server</module>
     <module>cli</module>
     <module>tests</module>
@@ -87,6 +88,11 @@
       <dependency>
         <groupId>dev.basalt</groupId>
         <artifactId>basalt-sql</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.basalt</groupId>
+        <artifactId>basalt-formats</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
