@@ -1,5 +1,6 @@
 package dev.basalt.columnar.encoding;
 
+import java.lang.foreign.MemorySegment;
 import dev.basalt.core.io.ByteWriter;
 import dev.basalt.core.row.Values;
 import java.util.Arrays;
@@ -32,28 +33,30 @@ final class AlpLongs implements LongValues {
         }
 
         long stored(long digits) {
-            return sortable(single ? (float) (digits / power) : digits / power);
+            return Values.sortable(single ? (float) (digits / power) : digits / power);
         }
 
         /** Turns the first {@code count} digits into stored values. */
         void store(long[] digits, int count) {
+            // The compiler vectorises each of these loops, but not one that takes the bits of a double.
+            double[] quotients = new double[count];
             double divisor = power;
+            for (int i = 0; i < count; i++) {
+                quotients[i] = digits[i] / divisor;
+            }
             if (single) {
                 for (int i = 0; i < count; i++) {
-                    digits[i] = sortable((float) (digits[i] / divisor));
+                    quotients[i] = (float) quotients[i];
                 }
-            } else {
-                for (int i = 0; i < count; i++) {
-                    digits[i] = sortable(digits[i] / divisor);
-                }
+            }
+            MemorySegment.ofArray(digits).copyFrom(MemorySegment.ofArray(quotients));
+            for (int i = 0; i < count; i++) {
+                // As Values.sortable does.
+ digits[i] ^= (digits[i] >> 63) >>> 1;
             }
         }
 
-        /** As {@link Values#sortable}, without the test for NaN, which cannot arise here and is slow in a loop. */
-        private static long sortable(double value) {
-            long bits = Double.doubleToRawLongBits(value);
-            return bits ^ ((bits >> 63) >>> 1);
-        }
+        
     }
 
     private final Scale scale;
