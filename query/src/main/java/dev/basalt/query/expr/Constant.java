@@ -13,6 +13,8 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZonedDateTime;
+import java.time.temporal.ChronoField;
+import java.time.temporal.Temporal;
 import java.util.Arrays;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -32,16 +34,18 @@ public record Constant(ColumnType type, @Nullable Object value) implements Expr 
             case String _, UUID _ -> new Constant(ColumnType.TEXT, value.toString());
             case byte[] _ -> new Constant(ColumnType.BYTES, value);
             case LocalDate _ -> new Constant(ColumnType.DATE, value);
-            case LocalDateTime time ->
-                new Constant(time.getNano() % 1000 == 0 ? ColumnType.TIMESTAMP : ColumnType.TIMESTAMP_NANOS, value);
-            case Instant time ->
-                new Constant(time.getNano() % 1000 == 0 ? ColumnType.INSTANT : ColumnType.INSTANT_NANOS, value);
+            case LocalDateTime time -> new Constant(isWholeMicros(time) ? ColumnType.TIMESTAMP : ColumnType.TIMESTAMP_NANOS, value);
+            case Instant time -> new Constant(isWholeMicros(time) ? ColumnType.INSTANT : ColumnType.INSTANT_NANOS, value);
             case OffsetDateTime time -> of(time.toInstant());
             case ZonedDateTime time -> of(time.toInstant());
             default ->
                 throw new SchemaException(
                         "no SQL type holds a " + value.getClass().getSimpleName());
         };
+    }
+
+    private static boolean isWholeMicros(Temporal time) {
+        return time.get(ChronoField.NANO_OF_SECOND) % 1000 == 0;
     }
 
     private static Constant decimal(BigDecimal number) {

@@ -5,12 +5,25 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 
-/**
- * Strings made sorted and distinct.
- *
- * @param codes the new place of each of the original strings
- */
-record Dictionary(ByteStrings strings, long[] codes) {
+/** Strings made sorted and distinct. */
+final class Dictionary {
+    private final ByteStrings strings;
+    private final long[] codes;
+
+    private Dictionary(ByteStrings strings, long[] codes) {
+        this.strings = strings;
+        this.codes = codes;
+    }
+
+    ByteStrings strings() {
+        return strings;
+    }
+
+    /** The new place of each of the original strings. */
+    long[] codes() {
+        return codes;
+    }
+
     /** The codes are those of the first list's strings and then of the second's. */
     static Dictionary of(ByteStrings first, ByteStrings second) {
         ByteStrings both = new ByteStrings();
@@ -34,7 +47,7 @@ record Dictionary(ByteStrings strings, long[] codes) {
             if (i == 0 || order.compare(sorted[i - 1], sorted[i]) != 0) {
                 strings.add(all.array(), all.offset(sorted[i]), all.length(sorted[i]));
             }
-            codes[sorted[i]] = strings.count() - 1;
+            codes[sorted[i]] = strings.count() - 1L;
         }
         return new Dictionary(strings, codes);
     }

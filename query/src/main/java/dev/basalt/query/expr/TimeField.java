@@ -99,7 +99,7 @@ public enum TimeField {
             });
         }
         // The seconds and their fraction, counted in this unit.
-        int scale = type.scale() - 3 * (SECOND.compareTo(this));
+        int scale = type.scale() - (int) Math.round(Math.log10((double) SECOND.nanos / nanos));
         Unary.Kernel withinMinute = new Divisor(MINUTE.ticks(type))::modulo;
         return scale > 0
                 ? Unary.of(ColumnType.decimal(type.scale() + 2, scale), time, withinMinute)

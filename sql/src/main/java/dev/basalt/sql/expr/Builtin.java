@@ -31,23 +31,32 @@ import org.jspecify.annotations.Nullable;
 final class Builtin extends SqlFunction {
     /** What a function takes or gives. Each has a letter in a signature. */
     private enum Family {
-        TEXT('t', ColumnType.TEXT),
-        INTEGER('i', ColumnType.INT),
-        REAL('r', ColumnType.DOUBLE),
-        TIME('m', ColumnType.TIMESTAMP),
-        DATE('d', ColumnType.DATE),
-        BOOLEAN('b', ColumnType.BOOLEAN),
+        TEXT('t'),
+        INTEGER('i'),
+        REAL('r'),
+        TIME('m'),
+        DATE('d'),
+        BOOLEAN('b'),
         /** Any type that the other such operands can meet in. */
-        COMMON('c', ColumnType.TEXT),
+        COMMON('c'),
         /** As a result only: the type of the time among the operands, or else of the first. */
-        SAME('=', ColumnType.TEXT);
+        SAME('=');
 
         private final char letter;
-        private final ColumnType type;
 
-        Family(char letter, ColumnType type) {
+        Family(char letter) {
             this.letter = letter;
-            this.type = type;
+        }
+
+        ColumnType type() {
+            return switch (this) {
+                case INTEGER -> ColumnType.INT;
+                case REAL -> ColumnType.DOUBLE;
+                case TIME -> ColumnType.TIMESTAMP;
+                case DATE -> ColumnType.DATE;
+                case BOOLEAN -> ColumnType.BOOLEAN;
+                case TEXT, COMMON, SAME -> ColumnType.TEXT;
+            };
         }
 
         static Family of(char letter) {
@@ -102,7 +111,7 @@ final class Builtin extends SqlFunction {
             Family family = operand(read.size());
             boolean isText = each.type().equals(ColumnType.TEXT) && family != Family.TEXT;
             read.add(
-                    isText ? Casts.widen(each, family == Family.COMMON ? SqlTypes.toColumn(type) : family.type) : each);
+                    isText ? Casts.widen(each, family == Family.COMMON ? SqlTypes.toColumn(type) : family.type()) : each);
         }
         return body.apply(read);
     }
@@ -150,7 +159,7 @@ final class Builtin extends SqlFunction {
     public SqlOperandTypeInference getOperandTypeInference() {
         return (call, _, types) -> Arrays.setAll(
                 types,
-                place -> operand(place) == Family.COMMON ? common(call) : SqlTypes.toSql(operand(place).type, true));
+                place -> operand(place) == Family.COMMON ? common(call) : SqlTypes.toSql(operand(place).type(), true));
     }
 
     @Override
@@ -158,14 +167,14 @@ final class Builtin extends SqlFunction {
         if (result == Family.COMMON) {
             return common(call);
         } else if (result != Family.SAME) {
-            return SqlTypes.toSql(result.type, true);
+            return SqlTypes.toSql(result.type(), true);
         }
         int place = Math.max(0, operands.indexOf(Family.TIME));
         RelDataType type = call.getOperandType(place);
         boolean kept = operand(place) == Family.TEXT
                 ? SqlTypeUtil.isBinary(type)
                 : SqlTypeUtil.isNumeric(type) || SqlTypeUtil.isDatetime(type);
-        return SqlTypes.toSql(kept ? SqlTypes.toColumn(type) : operand(place).type, true);
+        return SqlTypes.toSql(kept ? SqlTypes.toColumn(type) : operand(place).type(), true);
     }
 
     /** Text gives way to any other type. */

@@ -36,6 +36,7 @@ import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlLibraryOperators;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
@@ -74,6 +75,7 @@ final class CalciteRuntime {
 
     private static final Pattern STANDARD = Pattern.compile("JSON_.*|FORMAT JSON|IS (NOT )?(JSON .*|EMPTY)"
             + "|BIT(AND|OR|XOR|NOT|COUNT)|LEFTSHIFT|[&^]|<<|ARRAY|MAP|ITEM|CARDINALITY");
+    private static final Set<String> GIVE_JSON = Set.of("JSON_OBJECT", "JSON_ARRAY", "JSON_QUERY");
     /** JSON paths whose cost has no bound: those with a regular expression, or with two searches at any depth. */
     private static final Pattern COSTLY_PATH = Pattern.compile("=~|\\.\\..*\\.\\.", Pattern.DOTALL);
     /** Results grow by a small factor at most, so this keeps them within the limit on values. */
@@ -94,7 +96,7 @@ final class CalciteRuntime {
     private Expr compile(RexCall call) {
         RexNode rewritten = rewrite(call);
         String name = call.getOperator().getName();
-        ColumnType type = SqlTypes.toColumn(rewritten.getType());
+        ColumnType type = GIVE_JSON.contains(name) ? ColumnType.JSON : SqlTypes.toColumn(rewritten.getType());
         RelDataTypeFactory.Builder row = SqlTypes.FACTORY.builder();
         inputs.forEach(input -> row.add("c" + row.getFieldCount(), SqlTypes.toSql(input.type(), true)));
         Function1<DataContext, @Nullable Object @Nullable []> code;
@@ -137,13 +139,20 @@ final class CalciteRuntime {
                     paths.add(inputs.size());
                 }
                 inputs.add(translator.apply(operand));
-                operands.add(new RexInputRef(
-                        inputs.size() - 1, SqlTypes.toSql(inputs.getLast().type(), true)));
+                ColumnType type = inputs.getLast().type();
+                RexNode input = new RexInputRef(inputs.size() - 1, SqlTypes.toSql(type, true));
+                // Without this, JSON that goes into other JSON would become a string.
+                boolean nested = type.equals(ColumnType.JSON) && isMember(operator.getName(), operands.size());
+                operands.add(nested ? SqlTypes.REX_BUILDER.makeCall(SqlStdOperatorTable.JSON_TYPE_OPERATOR, input) : input);
             }
         }
         RelDataType type =
                 SqlTypeUtil.isCharacter(call.getType()) ? SqlTypes.toSql(ColumnType.TEXT, true) : call.getType();
         return call.clone(SqlTypes.FACTORY.createTypeWithNullability(type, true), operands);
+    }
+
+    private static boolean isMember(String function, int place) {
+        return function.equals("JSON_ARRAY") || (function.equals("JSON_OBJECT") && place % 2 == 0);
     }
 
     private static boolean isPath(String function, int place) {
@@ -209,7 +218,7 @@ final class CalciteRuntime {
             case TIMESTAMP ->
                 LocalDateTime.ofInstant(Instant.ofEpochMilli(((Number) value).longValue()), ZoneOffset.UTC);
             case INSTANT -> Instant.ofEpochMilli(((Number) value).longValue());
-            case TEXT -> value.toString();
+            case TEXT, JSON -> value.toString();
             default -> value;
         };
     }

@@ -46,10 +46,11 @@ public final class ExprTranslator {
 
     /** Whether an expression has one value for the whole statement. */
     public static boolean isConstant(RexNode node) {
-        return node instanceof RexCall call && !(node instanceof RexSubQuery) && !(node instanceof RexOver)
-                ? call.getOperator().isDeterministic()
-                        && call.getOperands().stream().allMatch(ExprTranslator::isConstant)
-                : node instanceof RexLiteral || node instanceof RexDynamicParam;
+        return switch (node) {
+            case RexSubQuery _, RexOver _ -> false;
+            case RexCall call -> call.getOperator().isDeterministic() && call.getOperands().stream().allMatch(ExprTranslator::isConstant);
+            default -> node instanceof RexLiteral || node instanceof RexDynamicParam;
+        };
     }
 
     /** The Java value of a {@linkplain #isConstant constant}. */

@@ -1,0 +1,61 @@
+package dev.basalt.sql;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+
+import com.google.common.io.Resources;
+import dev.basalt.Basalt;
+import dev.basalt.sql.model.StatementException;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Each operator, cast and function gives the value that {@code expressions.txt} lists for it. */
+class ExpressionsTest {
+    @TempDir
+    Path directory;
+
+    private static String outcome(Session session, String expression) {
+        try {
+            return switch (Answers.of(session, "SELECT " + expression)
+                    .getFirst()
+                    .getFirst()) {
+                case null -> "null";
+                case BigDecimal number -> number.toPlainString();
+                case byte[] bytes -> "x" + HexFormat.of().formatHex(bytes);
+                case String text -> "'" + text + "'";
+                case Object value -> value.toString();
+            };
+        } catch (StatementException e) {
+            return "! " + e.reason();
+        }
+    }
+
+    @Test
+    void eachExpressionHasItsListedValue() throws IOException {
+        List<String[]> cases = Resources.readLines(ExpressionsTest.class.getResource("expressions.txt"), UTF_8).stream()
+                .filter(line -> !line.isBlank() && !line.startsWith("#"))
+                .map(line -> line.split(" => ", -1))
+                .toList();
+        List<String> wrong = new ArrayList<>();
+        try (Basalt store = Basalt.open(directory);
+                Session session = new Session(store)) {
+            for (String[] each : cases) {
+                String got = outcome(session, each[0]);
+                if (!(each[1].startsWith("!")
+                        ? got.startsWith("!") && got.contains(each[1].substring(2))
+                        : got.equals(each[1]))) {
+                    wrong.add(each[0] + " is " + got + ", not " + each[1]);
+                }
+            }
+        }
+        assertFalse(cases.isEmpty());
+        assertEquals("", String.join("\n", wrong));
+    }
+}
