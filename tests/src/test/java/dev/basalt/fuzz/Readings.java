@@ -21,6 +21,7 @@ import dev.basalt.core.io.Directory;
 import dev.basalt.core.io.FileKind;
 import dev.basalt.core.io.MappedFile;
 import dev.basalt.core.testing.SimulatedDirectory;
+import dev.basalt.core.testing.VariedTable;
 import dev.basalt.model.Column;
 import dev.basalt.model.CorruptionException;
 import dev.basalt.model.Filter;
@@ -95,7 +96,9 @@ final class Readings {
     }
 
     private static List<Filter> filtersFor(Schema schema) {
-        return schema.equals(ValidFiles.SCHEMA) ? List.of(Filter.all(), ValidFiles.FILTER) : List.of(Filter.all());
+        return schema.equals(ValidFiles.SCHEMA) || schema.equals(VariedTable.SCHEMA)
+                ? List.of(Filter.all(), ValidFiles.FILTER)
+                : List.of(Filter.all());
     }
 
     private static void drain(BatchCursor batches, Schema schema) {

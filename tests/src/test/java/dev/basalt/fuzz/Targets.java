@@ -63,10 +63,13 @@ public final class Targets {
         }
     }
 
-    /** Stripe files of short strings, of long ones, and of two vectors. */
+    /** Stripe files of short strings, of long ones, of two vectors, and of every encoding. */
     public static final class Stripes {
-        private static final List<byte[]> FILES =
-                List.of(ValidFiles.stripes(12, 1), ValidFiles.stripes(40, 40), ValidFiles.stripes(1030, 1));
+        private static final List<byte[]> FILES = List.of(
+                ValidFiles.stripes(12, 1),
+                ValidFiles.stripes(40, 40),
+                ValidFiles.stripes(1030, 1),
+                ValidFiles.stripesOfEveryEncoding());
 
         private Stripes() {}
 

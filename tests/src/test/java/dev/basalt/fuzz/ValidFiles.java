@@ -15,6 +15,7 @@ import dev.basalt.core.row.Cells;
 import dev.basalt.core.row.RowFormat;
 import dev.basalt.core.testing.Entries;
 import dev.basalt.core.testing.SimulatedDirectory;
+import dev.basalt.core.testing.VariedTable;
 import dev.basalt.jvm.Numbered;
 import dev.basalt.model.ColumnType;
 import dev.basalt.model.Filter;
@@ -32,6 +33,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /** Small valid files that between them use every part of every format. */
@@ -76,13 +78,21 @@ final class ValidFiles {
     }
 
     static byte[] stripes(int rows, int bodyRepeats) {
-        RowFormat format = RowFormat.of(SCHEMA);
+        return stripes(SCHEMA, rows, id -> row(id, bodyRepeats));
+    }
+
+    static byte[] stripesOfEveryEncoding() {
+        return stripes(VariedTable.SCHEMA, VariedTable.ROWS, VariedTable::row);
+    }
+
+    private static byte[] stripes(Schema schema, int rows, IntFunction<Object[]> row) {
+        RowFormat format = RowFormat.of(schema);
         Entries entries = new Entries();
         for (int id = 0; id < rows; id++) {
-            Object[] values = row(id, bodyRepeats);
+            Object[] values = row.apply(id);
             Cells cells = format.current().newCells();
             for (int column = 0; column < values.length; column++) {
-                cells.set(column, SCHEMA.columns().get(column), values[column]);
+                cells.set(column, schema.columns().get(column), values[column]);
             }
             entries.put(
                     format.current().key(values[0], id),
