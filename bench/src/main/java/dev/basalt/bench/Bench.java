@@ -130,6 +130,8 @@ final class Bench implements Callable<Integer> {
             return skip(suite, "its sides are " + suite.sides());
         } else if (suite.needsRealData() && System.getenv(Suite.DATA_VARIABLE) == null) {
             return skip(suite, "set " + Suite.DATA_VARIABLE + " to the folder of real data");
+        } else if (!suite.missingPrograms().isEmpty()) {
+            return skip(suite, "put " + suite.missingPrograms() + " on the PATH");
         } else if (suite == Suite.LATENCY && pace == 0) {
             return skip(suite, "its rate comes from RocksDB's results in " + Suite.HOT + ", so run that first");
         }

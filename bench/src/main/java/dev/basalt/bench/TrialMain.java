@@ -3,8 +3,6 @@ package dev.basalt.bench;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import dev.basalt.bench.result.Measurement;
-import dev.basalt.bench.result.Target;
-import dev.basalt.bench.result.Unit;
 import dev.basalt.bench.side.Side;
 import dev.basalt.bench.suite.Linux;
 import dev.basalt.bench.suite.Suite;
@@ -41,10 +39,12 @@ final class TrialMain {
         long phaseNanos = Long.parseLong(args[4]);
         double pace = Double.parseDouble(args[5]);
 
-        Path rehearsal = Files.createDirectory(scratch.resolve("rehearsal"));
-        int few = Math.clamp(entries / REHEARSAL_ENTRIES_DIVISOR, MIN_ENTRIES, MAX_REHEARSAL_ENTRIES);
-        suite.run(new Trial(side, rehearsal, few, phaseNanos / REHEARSAL_PHASE_DIVISOR, pace, _ -> {}));
-        delete(rehearsal);
+        if (!side.isProgram()) {
+            Path rehearsal = Files.createDirectory(scratch.resolve("rehearsal"));
+            int few = Math.clamp(entries / REHEARSAL_ENTRIES_DIVISOR, MIN_ENTRIES, MAX_REHEARSAL_ENTRIES);
+            suite.run(new Trial(side, rehearsal, few, phaseNanos / REHEARSAL_PHASE_DIVISOR, pace, _ -> {}));
+            delete(rehearsal);
+        }
 
         List<String> lines = new ArrayList<>();
         Consumer<Measurement> sink = measurement -> {
@@ -54,8 +54,9 @@ final class TrialMain {
         };
         AtomicLong peakBytes = watchAnonymousMemory();
         suite.run(new Trial(side, Files.createDirectory(scratch.resolve("store")), entries, phaseNanos, pace, sink));
-        sink.accept(memory("peak memory", peakBytes.get()));
-        sink.accept(memory("peak memory, with mapped files", Linux.memoryBytes("VmHWM")));
+        if (!side.isProgram()) {
+            Linux.memoryFigures(ProcessHandle.current(), peakBytes.get()).forEach(sink);
+        }
         Files.write(scratch.resolve(OUTPUT_FILE), lines);
     }
 
@@ -63,17 +64,13 @@ final class TrialMain {
         MoreFiles.deleteRecursively(directory, RecursiveDeleteOption.ALLOW_INSECURE);
     }
 
-    private static Measurement memory(String title, long bytes) {
-        return new Measurement(title, Unit.MEBIBYTES, Target.NONE, bytes / Suite.MEBIBYTE);
-    }
-
     /** The kernel keeps a peak only of all resident pages, among them the page cache behind mapped files. */
     private static AtomicLong watchAnonymousMemory() {
-        AtomicLong peak = new AtomicLong(Linux.memoryBytes("RssAnon"));
+        AtomicLong peak = new AtomicLong(Linux.memoryBytes(ProcessHandle.current(), "RssAnon"));
         Thread.ofPlatform().daemon().start(() -> {
             while (true) {
                 LockSupport.parkNanos(MEMORY_SAMPLE_NANOS);
-                peak.accumulateAndGet(Linux.memoryBytes("RssAnon"), Math::max);
+                peak.accumulateAndGet(Linux.memoryBytes(ProcessHandle.current(), "RssAnon"), Math::max);
             }
         });
         return peak;

@@ -52,7 +52,8 @@ class ServeTest {
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(List.of("--enable-native-access=ALL-UNNAMED", "--sun-misc-unsafe-memory-access=allow"));
         command.addAll(List.of("-XX:TieredStopAtLevel=1", "-cp", System.getProperty("java.class.path")));
-        command.addAll(List.of(Main.class.getName(), "serve", directory.resolve("store").toString(), "--port", "0"));
+        command.addAll(List.of(
+                Main.class.getName(), "serve", directory.resolve("store").toString(), "--port", "0"));
         command.addAll(List.of(options));
         ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
         builder.environment().put("BASALT_PASSWORD", "from-variable");
@@ -150,7 +151,9 @@ class ServeTest {
         assertEquals(0, server.waitFor());
         assertEquals(List.of(), server.inputReader(UTF_8).lines().toList());
         try (Stream<Path> files = Files.list(directory.resolve("store"))) {
-            assertEquals(List.of(), files.filter(file -> file.toString().endsWith(".wal")).toList());
+            assertEquals(
+                    List.of(),
+                    files.filter(file -> file.toString().endsWith(".wal")).toList());
         }
         assertKept(acknowledged, true);
     }

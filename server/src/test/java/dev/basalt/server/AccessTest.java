@@ -35,9 +35,12 @@ class AccessTest {
             assertTrue(assertThrows(IllegalArgumentException.class, open::settings)
                     .getMessage()
                     .contains("without a password"));
-            assertEquals(InetAddress.ofLiteral(address), open.withPassword("p").settings().address().getAddress());
+            assertEquals(
+                    InetAddress.ofLiteral(address),
+                    open.withPassword("p").settings().address().getAddress());
         }
-        assertThrows(IllegalArgumentException.class, () -> ServerOptions.defaults().withPassword(""));
+        assertThrows(
+                IllegalArgumentException.class, () -> ServerOptions.defaults().withPassword(""));
     }
 
     @Test
@@ -49,7 +52,9 @@ class AccessTest {
             List<Resp> commands = owner.call("COMMAND").items();
             assertTrue(commands.size() > 70);
             for (Resp command : commands) {
-                for (Resp each : command.item(9).items().isEmpty() ? List.of(command) : command.item(9).items()) {
+                for (Resp each : command.item(9).items().isEmpty()
+                        ? List.of(command)
+                        : command.item(9).items()) {
                     String name = each.item(0).text().replace('|', ' ');
                     int missing = Math.abs(Integer.parseInt(each.item(1).text())) - name.split(" ").length;
                     if (!name.matches("auth|quit")) {
@@ -63,7 +68,9 @@ class AccessTest {
                 assertError("WRONGPASS", stranger.read());
                 assertError("NOAUTH", stranger.read());
             }
-            assertEquals('%', stranger.call("HELLO", "3", "AUTH", "default", "sesame").type());
+            assertEquals(
+                    '%',
+                    stranger.call("HELLO", "3", "AUTH", "default", "sesame").type());
             stranger.expect("_", "GET k");
         }
     }
@@ -111,7 +118,8 @@ class AccessTest {
         try (Rig rig = new Rig()) {
             Wire owner = rig.connect();
             owner.ask("SET /k v");
-            for (String start : List.of("POST / HTTP/1.1", "GET /k HTTP/1.0", "DEL /k HTTP/1.1", "PRI * HTTP/2.0", "Host: a")) {
+            for (String start :
+                    List.of("POST / HTTP/1.1", "GET /k HTTP/1.0", "DEL /k HTTP/1.1", "PRI * HTTP/2.0", "Host: a")) {
                 Wire browser = rig.connect();
                 browser.write(start + "\r\nFLUSHALL\r\nHost: localhost\r\n\r\n" + Wire.encode("FLUSHALL"));
                 assertEquals("-ERR Protocol error: this port speaks the Redis protocol, not HTTP\r\n", browser.rest());

@@ -44,7 +44,13 @@ class ClientsTest {
 
     @Test
     void aDriversGreetingInOneWriteGetsSixGoodReplies() {
-        wire.send("HELLO 3", "CLIENT SETINFO LIB-NAME x", "CLIENT SETINFO LIB-VER 1", "CLIENT SETNAME me", "SELECT 0", "PING");
+        wire.send(
+                "HELLO 3",
+                "CLIENT SETINFO LIB-NAME x",
+                "CLIENT SETINFO LIB-VER 1",
+                "CLIENT SETNAME me",
+                "SELECT 0",
+                "PING");
         assertEquals(
                 "%[server, basalt, version, 7.2.0, proto, :3, id, :1, mode, standalone, role, master, modules, []]"
                         + " | +OK | +OK | +OK | +OK | +PONG",
@@ -87,7 +93,8 @@ class ClientsTest {
     @Test
     void lettuce() throws IOException {
         try (Server locked = Server.start(rig.db, Rig.ANY_PORT.withPassword("sesame"))) {
-            RedisClient client = RedisClient.create("redis://sesame@127.0.0.1:" + locked.address().getPort());
+            RedisClient client = RedisClient.create(
+                    "redis://sesame@127.0.0.1:" + locked.address().getPort());
             try (StatefulRedisConnection<String, String> first = client.connect();
                     StatefulRedisConnection<String, String> second = client.connect()) {
                 RedisCommands<String, String> redis = first.sync();
@@ -111,7 +118,8 @@ class ClientsTest {
 
     private String cli(String input, String arguments) throws Exception {
         Stream<String> program = Stream.of(Programs.find("redis-cli"), "-p", String.valueOf(rig.port()));
-        return Programs.run(input, Stream.concat(program, Stream.of(arguments.split(" "))).toList());
+        return Programs.run(
+                input, Stream.concat(program, Stream.of(arguments.split(" "))).toList());
     }
 
     @ParameterizedTest

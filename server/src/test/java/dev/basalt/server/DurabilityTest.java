@@ -119,7 +119,8 @@ class DurabilityTest {
             wire.send(commands);
             int read = 1 + random.nextInt(399);
             wire.read(4 * read);
-            try (Rig after = new Rig(rig.disk.afterPowerCut(Loss.values()[cut % Loss.values().length], random), Rig.SMALL)) {
+            try (Rig after =
+                    new Rig(rig.disk.afterPowerCut(Loss.values()[cut % Loss.values().length], random), Rig.SMALL)) {
                 Wire reader = after.connect();
                 String kept = reader.ask("GET n");
                 assertTrue(Integer.parseInt(kept) >= acknowledged + read, kept + " kept");

@@ -29,7 +29,8 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
 class KeyspaceTest {
-    private static final Schema TYPED = Schema.builder().column("id", ColumnType.LONG).key("id").build();
+    private static final Schema TYPED =
+            Schema.builder().column("id", ColumnType.LONG).key("id").build();
 
     private final ManualClock clock = new ManualClock();
 
@@ -41,7 +42,9 @@ class KeyspaceTest {
     KeyspaceTest() throws IOException {}
 
     private static String pairs(int count) {
-        return IntStream.range(0, count).mapToObj(i -> " f" + (100_000 + i) + " v").collect(Collectors.joining());
+        return IntStream.range(0, count)
+                .mapToObj(i -> " f" + (100_000 + i) + " v")
+                .collect(Collectors.joining());
     }
 
     private int entries(String table) {
@@ -58,7 +61,9 @@ class KeyspaceTest {
     void stringsAreTheTableKv() {
         wire.expect("+OK | +OK", "SET a 1", "SET b 2 PX 1500");
         assertArrayEquals(bytes("1"), rig.db.table("kv").get(bytes("a")));
-        assertEquals(clock.instant().plusMillis(1500), rig.db.table("kv").expiresAt(bytes("b")).orElseThrow());
+        assertEquals(
+                clock.instant().plusMillis(1500),
+                rig.db.table("kv").expiresAt(bytes("b")).orElseThrow());
         rig.db.table("kv").put(bytes("c"), bytes("3"), Duration.ofSeconds(7));
         wire.expect(":4 | :7", "INCR c", "TTL c");
     }
@@ -130,7 +135,9 @@ class KeyspaceTest {
     @Test
     void randomFieldsComeInEachShape() {
         wire.expect("$-1 | [] | :3", "HRANDFIELD h", "HRANDFIELD h -2", "HSET h a 1 b 2 c 3");
-        assertEquals(Set.of("a", "b", "c"), new HashSet<>(wire.call("HRANDFIELD", "h", "-999").texts()));
+        assertEquals(
+                Set.of("a", "b", "c"),
+                new HashSet<>(wire.call("HRANDFIELD", "h", "-999").texts()));
         assertEquals(2, new HashSet<>(wire.call("HRANDFIELD", "h", "2").texts()).size());
         assertError("over the limit", wire.call("HRANDFIELD", "h", String.valueOf(Long.MIN_VALUE)));
         wire.expect(":2 | a | [a, 1, a, 1]", "HDEL h b c", "HRANDFIELD h", "HRANDFIELD h -2 WITHVALUES");

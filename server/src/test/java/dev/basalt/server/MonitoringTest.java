@@ -35,10 +35,12 @@ class MonitoringTest {
         wire.ask("SET k v", "GET k", "GET k", "INCR k");
         String response = http("GET /metrics?x=1");
         assertTrue(response.startsWith("HTTP/1.1 200 "), response);
-        List<String> lines = response.substring(response.indexOf("\r\n\r\n") + 4).lines().toList();
+        List<String> lines =
+                response.substring(response.indexOf("\r\n\r\n") + 4).lines().toList();
         for (String line : lines) {
             assertTrue(
-                    line.matches("# HELP basalt_\\w+ .+|# TYPE basalt_\\w+ (counter|gauge)|basalt_\\w+(\\{command=\"[a-z|]+\"})? [\\d.E-]+"),
+                    line.matches(
+                            "# HELP basalt_\\w+ .+|# TYPE basalt_\\w+ (counter|gauge)|basalt_\\w+(\\{command=\"[a-z|]+\"})? [\\d.E-]+"),
                     line);
         }
         assertTrue(
@@ -64,13 +66,15 @@ class MonitoringTest {
     void infoCountsKeysOnlyWhenAsked() {
         wire.ask("SET a 1", "SET b 1 EX 100", "SELECT 2", "HSET h f v");
         assertFalse(wire.ask("INFO").contains("db0"));
-        wire.expect("# Keyspace\r\ndb0:keys=2,expires=1,avg_ttl=0\r\ndb2:keys=1,expires=0,avg_ttl=0\r\n", "INFO KEYSPACE");
+        wire.expect(
+                "# Keyspace\r\ndb0:keys=2,expires=1,avg_ttl=0\r\ndb2:keys=1,expires=0,avg_ttl=0\r\n", "INFO KEYSPACE");
         wire.expect("[appendfsync, always, appendonly, yes, save, ]", "CONFIG GET append* SAVE nothing");
     }
 
     @Test
     void aPortThatIsTakenIsReported() {
-        IOException refusal = assertThrows(IOException.class, () -> Server.start(rig.db, Rig.ANY_PORT.withPort(rig.port())));
+        IOException refusal =
+                assertThrows(IOException.class, () -> Server.start(rig.db, Rig.ANY_PORT.withPort(rig.port())));
         assertTrue(refusal.getMessage().startsWith("cannot listen on 127.0.0.1:" + rig.port()), refusal::getMessage);
     }
 
@@ -80,7 +84,9 @@ class MonitoringTest {
         String manual = Files.readString(project.resolve("docs/server.md"));
         List<String> missing = wire.call("COMMAND", "LIST").texts().stream()
                 .map(name -> name.replace('|', ' ').toUpperCase(Locale.ROOT))
-                .filter(name -> !name.endsWith(" HELP") && !manual.contains("`" + name + "`") && !manual.contains("`" + name + " "))
+                .filter(name -> !name.endsWith(" HELP")
+                        && !manual.contains("`" + name + "`")
+                        && !manual.contains("`" + name + " "))
                 .toList();
         assertEquals(List.of(), missing);
     }

@@ -120,12 +120,15 @@ class MultiTest {
                     do {
                         own.ask("WATCH n");
                         seen = own.ask("GET n");
-                    } while (own.ask("MULTI", "SET n " + (Long.parseLong(seen) + 1), "EXEC").endsWith("*-1"));
+                    } while (own.ask("MULTI", "SET n " + (Long.parseLong(seen) + 1), "EXEC")
+                            .endsWith("*-1"));
                 },
                 _ -> kv.update(key, MultiTest::plusOne),
                 _ -> rig.db.transact(tx -> {
                     Table table = tx.table("kv");
-                    assertEquals(new String(table.get(bytes("a")), ISO_8859_1), new String(table.get(bytes("b")), ISO_8859_1));
+                    assertEquals(
+                            new String(table.get(bytes("a")), ISO_8859_1),
+                            new String(table.get(bytes("b")), ISO_8859_1));
                     table.put(key, plusOne(table.get(key)));
                     return null;
                 }));

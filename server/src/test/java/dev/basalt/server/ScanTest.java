@@ -24,7 +24,8 @@ class ScanTest {
 
     @Test
     void cursorsAreSmallNumbersThatWorkOnAnyConnectionWhileKeysChange() throws IOException {
-        List<String> stable = IntStream.range(0, 5000).mapToObj(i -> "key:" + i).sorted().toList();
+        List<String> stable =
+                IntStream.range(0, 5000).mapToObj(i -> "key:" + i).sorted().toList();
         wire.ask(stable.stream()
                 .map(key -> key.endsWith("7") ? "HSET " + key + " f v" : "SET " + key + " v")
                 .toArray(String[]::new));

@@ -38,8 +38,10 @@ class SqlTest {
 
     @Test
     void theKeyspaceIsReadAndWritten() {
-        wire.write(Wire.encode("MSET", "a", "1", "\u00ff", "\u00fe") + Wire.encode("SQL", "SELECT key, value FROM kv WHERE key >= ?", "b"));
-        assertEquals("+OK | [columns, [key, value], types, [VARBINARY, VARBINARY], rows, [[\u00ff, \u00fe]]]", wire.read(2));
+        wire.write(Wire.encode("MSET", "a", "1", "\u00ff", "\u00fe")
+                + Wire.encode("SQL", "SELECT key, value FROM kv WHERE key >= ?", "b"));
+        assertEquals(
+                "+OK | [columns, [key, value], types, [VARBINARY, VARBINARY], rows, [[\u00ff, \u00fe]]]", wire.read(2));
         wire.expect("+OK", "WATCH a");
         assertEquals(":1", rows("UPDATE kv SET value = ? WHERE key = ?", "41", "a"));
         wire.expect("+OK | *-1 | :42", "MULTI", "EXEC", "INCR a");
@@ -49,16 +51,38 @@ class SqlTest {
     void eachTypeHasItsFormInBothProtocols() {
         Schema.Builder builder = Schema.builder();
         ColumnType[] types = {
-            ColumnType.LONG, ColumnType.BOOLEAN, ColumnType.INT, ColumnType.DOUBLE, ColumnType.FLOAT, ColumnType.decimal(20, 10),
-            ColumnType.TEXT, ColumnType.JSON, ColumnType.DATE, ColumnType.TIMESTAMP, ColumnType.INSTANT, ColumnType.TEXT
+            ColumnType.LONG,
+            ColumnType.BOOLEAN,
+            ColumnType.INT,
+            ColumnType.DOUBLE,
+            ColumnType.FLOAT,
+            ColumnType.decimal(20, 10),
+            ColumnType.TEXT,
+            ColumnType.JSON,
+            ColumnType.DATE,
+            ColumnType.TIMESTAMP,
+            ColumnType.INSTANT,
+            ColumnType.TEXT
         };
         for (int i = 0; i < types.length; i++) {
             builder.column("c" + i, types[i]);
         }
         Schema schema = builder.key("c0").build();
-        rig.db.table("t", schema).put(schema.row(
-                Long.MIN_VALUE, true, 7, Double.NEGATIVE_INFINITY, 0.1f, new BigDecimal("1E-10"), "é", "[1]",
-                LocalDate.of(2030, 1, 31), LocalDateTime.parse("2030-01-31T10:00"), Instant.parse("2030-01-31T10:00:00.25Z"), null));
+        rig.db
+                .table("t", schema)
+                .put(schema.row(
+                        Long.MIN_VALUE,
+                        true,
+                        7,
+                        Double.NEGATIVE_INFINITY,
+                        0.1f,
+                        new BigDecimal("1E-10"),
+                        "é",
+                        "[1]",
+                        LocalDate.of(2030, 1, 31),
+                        LocalDateTime.parse("2030-01-31T10:00"),
+                        Instant.parse("2030-01-31T10:00:00.25Z"),
+                        null));
         String alike = "0.0000000001, \u00c3\u00a9, [1], 2030-01-31, 2030-01-31T10:00:00, 2030-01-31T10:00:00.25Z, ";
         assertEquals("[[:-9223372036854775808, :1, :7, -inf, 0.1, " + alike + "$-1]]", rows("SELECT * FROM t"));
         wire.ask("HELLO 3");
@@ -66,10 +90,19 @@ class SqlTest {
         assertEquals("[[:-9223372036854775808, #t, :7, ,-inf, ,0.1, " + alike + "_]]", rows("SELECT * FROM t"));
 
         // What a reply gives, an argument takes.
-        assertEquals("[[:7]]", rows(
-                "SELECT c2 FROM t WHERE c0 = ? AND c1 = ? AND c3 = ? AND c4 = ? AND c5 = ? AND c6 = ? AND c8 = ? AND c9 = ? AND c10 = ?",
-                "-9223372036854775808", "1", "-inf", "0.1", "0.0000000001", "\u00c3\u00a9", "2030-01-31", "2030-01-31T10:00:00",
-                "2030-01-31T10:00:00.25Z"));
+        assertEquals(
+                "[[:7]]",
+                rows(
+                        "SELECT c2 FROM t WHERE c0 = ? AND c1 = ? AND c3 = ? AND c4 = ? AND c5 = ? AND c6 = ? AND c8 = ? AND c9 = ? AND c10 = ?",
+                        "-9223372036854775808",
+                        "1",
+                        "-inf",
+                        "0.1",
+                        "0.0000000001",
+                        "\u00c3\u00a9",
+                        "2030-01-31",
+                        "2030-01-31T10:00:00",
+                        "2030-01-31T10:00:00.25Z"));
     }
 
     @Test
@@ -95,7 +128,8 @@ class SqlTest {
     }
 
     private static void startEndless(Wire wire) {
-        wire.ask("MSET" + IntStream.range(0, 100_000).mapToObj(i -> " " + i + " v").collect(Collectors.joining()));
+        wire.ask("MSET"
+                + IntStream.range(0, 100_000).mapToObj(i -> " " + i + " v").collect(Collectors.joining()));
         wire.write(Wire.encode("SQL", ENDLESS));
     }
 

@@ -44,7 +44,8 @@ class TlsTest {
     private static Path pem(String label, byte[] content) throws IOException {
         return Files.writeString(
                 Files.createTempFile(directory, "", ".pem"),
-                "-----BEGIN " + label + "-----\n" + Base64.getMimeEncoder().encodeToString(content) + "\n-----END " + label + "-----\n");
+                "-----BEGIN " + label + "-----\n" + Base64.getMimeEncoder().encodeToString(content) + "\n-----END "
+                        + label + "-----\n");
     }
 
     @Test
@@ -54,7 +55,8 @@ class TlsTest {
         SSLContext context = SSLContext.getInstance("TLS");
         context.init(null, trust.getTrustManagers(), null);
         try (Rig rig = new Rig(Rig.ANY_PORT.withTls(certificate, key).withPassword(SECRET));
-                Wire secure = new Wire(context.getSocketFactory().createSocket(InetAddress.getLoopbackAddress(), rig.port()))) {
+                Wire secure = new Wire(
+                        context.getSocketFactory().createSocket(InetAddress.getLoopbackAddress(), rig.port()))) {
             Wire plain = rig.connect();
             plain.send("AUTH " + SECRET, "SET plain v");
             assertFalse(plain.rest().contains("OK"));

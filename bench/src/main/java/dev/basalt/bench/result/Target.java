@@ -5,7 +5,7 @@ import dev.basalt.bench.side.Side;
 /**
  * How many times better Basalt should be, with 0 for no target.
  *
- * @param overPeer than RocksDB, or than DuckDB for a query
+ * @param overPeer than the suite's peer, unless that is LMDB
  */
 public record Target(double overPeer, double overLmdb) {
     public static final Target NONE = of(0);

@@ -8,7 +8,9 @@ public enum Side {
     BASALT("Basalt"),
     ROCKSDB("RocksDB"),
     LMDB("LMDB"),
-    DUCKDB("DuckDB");
+    DUCKDB("DuckDB"),
+    VALKEY("Valkey"),
+    KVROCKS("Kvrocks");
 
     private final String title;
 
@@ -20,12 +22,18 @@ public enum Side {
         return title;
     }
 
+    /** Whether it runs in a process of its own, outside the trial's JVM. */
+    public boolean isProgram() {
+        return this == VALKEY || this == KVROCKS;
+    }
+
     public Store open(Path directory, Store.Mode mode, int tables) {
         return switch (this) {
             case BASALT -> new BasaltStore(directory, mode, tables);
             case ROCKSDB -> new RocksStore(directory, mode, tables);
             case LMDB -> new LmdbStore(directory, mode, tables);
-            case DUCKDB -> throw new IllegalArgumentException("DuckDB is not measured by key");
+            case DUCKDB, VALKEY, KVROCKS ->
+                throw new IllegalArgumentException(title + " is not an embedded key-value store");
         };
     }
 

@@ -14,6 +14,9 @@ record Family(List<Side> sides, boolean needsRealData, int entries, List<String>
     static final Family QUERIES =
             new Family(List.of(Side.BASALT, Side.DUCKDB), true, SqlTables.REAL_TRIPS, KEYS.jvmOptions);
 
+    /** With the collector that {@code basalt serve} runs with. */
+    static final Family SERVER = KEYS.inJvm("-Xmx1g", "-XX:+UseSerialGC");
+
     Family beside(Side... peers) {
         return new Family(
                 Stream.concat(Stream.of(Side.BASALT), Stream.of(peers)).toList(), needsRealData, entries, jvmOptions);

@@ -1,5 +1,8 @@
 package dev.basalt.bench.suite;
 
+import dev.basalt.bench.result.Measurement;
+import dev.basalt.bench.result.Target;
+import dev.basalt.bench.result.Unit;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -13,16 +16,27 @@ public final class Linux {
 
     /** A counter of {@code /proc/self/io}, which covers every thread and mapped files too. */
     static long ioBytes(String counter) {
-        return field("io", counter);
+        return field(ProcessHandle.current(), "io", counter);
     }
 
-    /** A size from {@code /proc/self/status}. */
-    public static long memoryBytes(String name) {
-        return field("status", name) << 10;
+    /** A size from the process's {@code status}. */
+    public static long memoryBytes(ProcessHandle process, String name) {
+        return field(process, "status", name) << 10;
     }
 
-    private static long field(String file, String name) {
-        try (Stream<String> lines = Files.lines(Path.of("/proc/self", file))) {
+    /** The process's peak memory without mapped files, which the caller has sampled, and with them. */
+    public static List<Measurement> memoryFigures(ProcessHandle process, long peakAnonymousBytes) {
+        return List.of(
+                memory("peak memory", peakAnonymousBytes),
+                memory("peak memory, with mapped files", memoryBytes(process, "VmHWM")));
+    }
+
+    private static Measurement memory(String title, long bytes) {
+        return new Measurement(title, Unit.MEBIBYTES, Target.NONE, bytes / Suite.MEBIBYTE);
+    }
+
+    private static long field(ProcessHandle process, String file, String name) {
+        try (Stream<String> lines = Files.lines(Path.of("/proc", String.valueOf(process.pid()), file))) {
             String line = lines.filter(each -> each.startsWith(name + ":"))
                     .findFirst()
                     .orElseThrow();

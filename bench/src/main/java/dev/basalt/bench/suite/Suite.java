@@ -3,9 +3,11 @@ package dev.basalt.bench.suite;
 import static dev.basalt.bench.suite.Family.KEYS;
 import static dev.basalt.bench.suite.Family.QUERIES;
 import static dev.basalt.bench.suite.Family.ROWS;
+import static dev.basalt.bench.suite.Family.SERVER;
 
 import dev.basalt.bench.result.Target;
 import dev.basalt.bench.result.Unit;
+import dev.basalt.bench.side.Program;
 import dev.basalt.bench.side.Side;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,6 +37,9 @@ public enum Suite {
     TABLES(KEYS, WideSuites::tables),
     TINY(KEYS, WideSuites::tiny),
     LARGE(KEYS.beside(Side.ROCKSDB, Side.LMDB).tenTimes().inJvm("-Xmx1g"), trial -> ReadSuites.hot(trial, 2.0 / 3)),
+    SERVER_SYNCED(SERVER.beside(Side.VALKEY), ServerSuites::synced),
+    SERVER_BUFFERED(SERVER.beside(Side.KVROCKS), ServerSuites::buffered),
+    SERVER_SCALE(SERVER.alone(), ServerSuites::scale),
     SQL(QUERIES, SqlSuite::scans),
     SQL_PLAIN(QUERIES.withoutVectorApi(), SqlSuite::plainScans),
     SQL_SHAPES(QUERIES, SqlSuite::shapes),
@@ -75,6 +80,10 @@ public enum Suite {
     /** Too long to run unless it is asked for. */
     public boolean isLarge() {
         return family.isLarge();
+    }
+
+    public List<Program> missingPrograms() {
+        return name().startsWith("SERVER_") ? Program.missing() : List.of();
     }
 
     public int defaultEntries() {

@@ -105,7 +105,7 @@ public final class Client implements AutoCloseable {
     public long run(Lane here) {
         provisionalLength = 0;
         identity.noteActivity();
-var engine = instance.store.engine();
+        var engine = instance.store.engine();
         try (DirectAccess access = here == Lane.WRITER ? DirectAccess.exclusive(engine) : DirectAccess.shared(engine)) {
             Tables tables = new Tables(access, writeMemory);
             int words = 0;

@@ -1,7 +1,5 @@
 package dev.basalt.server.command;
 
-import java.time.ZoneOffset;
-import java.time.Instant;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.basalt.model.ColumnType;
@@ -17,7 +15,9 @@ import dev.basalt.sql.model.StatementException;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
+import java.time.Instant;
 import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,13 +50,15 @@ public final class SqlCommand {
     private static void run(Call call) {
         Settings settings = call.client.instance.settings;
         Cancellation cancellation = new Cancellation(settings.sqlTimeout());
-        
+
         try (Session session = new Session(call.client.instance.store)) {
             // Together, a quarter of the heap.
             session.setMemoryLimit(Runtime.getRuntime().maxMemory() / 4 / CONCURRENCY);
             Prepared statement = session.prepare(text(call.word(1), "the statement"));
-            if (statement.isQuery()) { call.client.runningQuery = cancellation; }
-try (Result result = statement.execute(arguments(call, statement.parameterTypes()), cancellation)) {
+            if (statement.isQuery()) {
+                call.client.runningQuery = cancellation;
+            }
+            try (Result result = statement.execute(arguments(call, statement.parameterTypes()), cancellation)) {
                 if (session.inTransaction()) {
                     throw new StatementException(
                             SqlState.NOT_SUPPORTED,
@@ -125,8 +127,9 @@ try (Result result = statement.execute(arguments(call, statement.parameterTypes(
             case BigDecimal decimal -> reply.text(decimal.toPlainString());
             case byte[] bytes -> reply.bulk(bytes);
             case LocalDateTime time -> reply.text(DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time));
-            case Instant instant -> reply.text(DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(instant.atOffset(ZoneOffset.UTC)));
-default -> reply.text(value.toString());
+            case Instant instant ->
+                reply.text(DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(instant.atOffset(ZoneOffset.UTC)));
+            default -> reply.text(value.toString());
         }
     }
 }

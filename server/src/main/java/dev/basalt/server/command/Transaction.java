@@ -48,9 +48,11 @@ final class Transaction {
     }
 
     /** How many commands wait for {@code EXEC}, or -1 outside a transaction. */
-int queued() { return open ? queue.size() : -1; }
+    int queued() {
+        return open ? queue.size() : -1;
+    }
 
-void enqueue(Command command, Request request) {
+    void enqueue(Command command, Request request) {
         if (command.kind == Kind.SQL || command.kind == Kind.UPKEEP) {
             throw new ErrorReply("ERR Command not allowed inside a transaction");
         }

@@ -1,6 +1,5 @@
 package dev.basalt.server.net;
 
-import java.time.Duration;
 import dev.basalt.server.command.Client;
 import dev.basalt.server.command.Instance;
 import dev.basalt.server.command.Lane;
@@ -17,10 +16,9 @@ import io.netty.handler.codec.DecoderException;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Queue;
-import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,9 +33,9 @@ final class Connection extends ChannelInboundHandlerAdapter {
     private static final int STUCK_BACKLOG_BYTES = 1 << 30;
 
     /** How long a client that goes on sending has to read its last replies. */
-private static final Duration LAST_READ_TIME = Duration.ofSeconds(5);
+    private static final Duration LAST_READ_TIME = Duration.ofSeconds(5);
 
-final Loop loop;
+    final Loop loop;
 
     private final SocketChannel channel;
     private final Instance instance;
@@ -48,7 +46,6 @@ final Loop loop;
     private final Outbox outbox;
     private final Client client;
     private final Queue<Request> arrived = new ArrayDeque<>();
-    
 
     /** Whether the client is with another thread, or waits for its next turn on this one. */
     private boolean away;
@@ -69,9 +66,11 @@ final Loop loop;
         account = instance.memory.open(() -> loop.execute(this::evict));
         backlog = account.newShare();
         parser = new RequestParser(account.newShare());
-        outbox = new Outbox(channel, instance.memory,  account.newShare(), this::advance);
+        outbox = new Outbox(channel, instance.memory, account.newShare(), this::advance);
         client = new Client(instance, account, channel.remoteAddress(), channel.localAddress());
-        if (!client.isAuthenticated()) { Deadline.set(channel, instance.settings.authTimeout(), this::closeIfStranger); }
+        if (!client.isAuthenticated()) {
+            Deadline.set(channel, instance.settings.authTimeout(), this::closeIfStranger);
+        }
     }
 
     @Override
@@ -83,7 +82,10 @@ final Loop loop;
                 bytes.readBytes(loop.input, 0, length);
                 parse(ByteBuffer.wrap(loop.input, 0, length));
             }
-            if (finishing && !ignoredInput) { ignoredInput = true; Deadline.set(channel, LAST_READ_TIME, this::abort); }
+            if (finishing && !ignoredInput) {
+                ignoredInput = true;
+                Deadline.set(channel, LAST_READ_TIME, this::abort);
+            }
         } finally {
             bytes.release();
         }
@@ -105,7 +107,11 @@ final Loop loop;
                 }
             }
         } catch (ErrorReply refusal) {
-            if (refusal.isOutOfMemory() && outbox.isFull(client.isAuthenticated())) { evict(); } else if (refusal.isOutOfMemory()) { noteEviction(); }
+            if (refusal.isOutOfMemory() && outbox.isFull(client.isAuthenticated())) {
+                evict();
+            } else if (refusal.isOutOfMemory()) {
+                noteEviction();
+            }
             lastWord = refusal;
             finishing = true;
         }
@@ -257,16 +263,18 @@ final Loop loop;
     @Override
     public void userEventTriggered(ChannelHandlerContext context, Object event) {
         if (event instanceof ChannelInputShutdownEvent) {
-            if (ended) { outbox.close(() -> false); }
+            if (ended) {
+                outbox.close(() -> false);
+            }
             finish();
         }
     }
 
     @Override
     public void channelInactive(ChannelHandlerContext context) {
-        
+
         // As in Redis, a client may send writes and leave without waiting for the replies. A query is of no more use.
-client.cancelQuery();
+        client.cancelQuery();
         finish();
     }
 

@@ -1,6 +1,5 @@
 package dev.basalt.server.net;
 
-import java.time.Duration;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.basalt.model.BasaltException;
@@ -21,9 +20,8 @@ import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpServerCodec;
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.QueryStringDecoder;
-import java.util.concurrent.Future;
+import java.time.Duration;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
 
 /** {@code /metrics} and {@code /health} over HTTP, one request a connection. They have no password, and tell no data. */
 final class MetricsEndpoint {
@@ -43,7 +41,7 @@ final class MetricsEndpoint {
             return;
         }
         Deadline.set(channel, LIFETIME, channel::close);
-var _ = channel.closeFuture().addListener(_ -> places.release());
+        var _ = channel.closeFuture().addListener(_ -> places.release());
         channel.pipeline().addLast(new HttpServerCodec(), new Exchange());
     }
 

@@ -1,14 +1,12 @@
 package dev.basalt.server.net;
 
-import java.time.Duration;
 import dev.basalt.server.resp.ClientMemory;
 import dev.basalt.server.resp.Reply;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.socket.SocketChannel;
 import java.nio.ByteBuffer;
-import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
+import java.time.Duration;
 import java.util.function.BooleanSupplier;
 
 /** The replies that a socket has been given and has not sent yet. For its event loop. */
@@ -25,17 +23,20 @@ final class Outbox {
 
     private final SocketChannel channel;
     private final ClientMemory budget;
-private final ClientMemory.Share memory;
+    private final ClientMemory.Share memory;
     private final Runnable onSent;
 
-    Outbox(SocketChannel channel, ClientMemory budget, ClientMemory.Share memory, Runnable onSent) { this.channel = channel; this.budget = budget; this.memory = memory;
+    Outbox(SocketChannel channel, ClientMemory budget, ClientMemory.Share memory, Runnable onSent) {
+        this.channel = channel;
+        this.budget = budget;
+        this.memory = memory;
         this.onSent = onSent;
     }
 
     /** While it is, no more commands run. */
     boolean isFull(boolean authenticated) {
         long unsent = memory.bytes();
-return authenticated ? unsent > FULL_BYTES || (unsent > 0 && budget.isScarce()) : unsent > STRANGER_FULL_BYTES;
+        return authenticated ? unsent > FULL_BYTES || (unsent > 0 && budget.isScarce()) : unsent > STRANGER_FULL_BYTES;
     }
 
     void send(Reply reply) {

@@ -22,9 +22,13 @@ public final class ClientMemory {
         this.capacity = capacity;
     }
 
-    public long used() { return used; }
+    public long used() {
+        return used;
+    }
 
-public boolean isScarce() { return used > capacity / 2; }
+    public boolean isScarce() {
+        return used > capacity / 2;
+    }
 
     /** {@code evict} must close the client without blocking. */
     public Account open(Runnable evict) {
@@ -71,9 +75,13 @@ public boolean isScarce() { return used > capacity / 2; }
             this.evict = evict;
         }
 
-        public long held() { synchronized (ClientMemory.this) { return held; } }
+        public long held() {
+            synchronized (ClientMemory.this) {
+                return held;
+            }
+        }
 
-public Share newShare() {
+        public Share newShare() {
             return new Share(this);
         }
 

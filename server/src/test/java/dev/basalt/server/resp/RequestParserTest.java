@@ -16,12 +16,40 @@ import org.junit.jupiter.api.Test;
 public class RequestParserTest {
     private static final String PROTOCOL = "ERR Protocol error: ";
     private static final List<String> PIECES = List.of(
-            "*1\r\n$4\r\nPING\r\n", "*3\r\n$3\r\nSET\r\n$1\r\nk\r\n$5\r\nva\r\nl\r\n", "*2\r\n$3\r\nGET\r\n$0\r\n\r\n",
-            "*4\r\n$4\r\nHSET\r\n$1\r\nh\r\n$1\r\nf\r\n$2\r\n12\r\n", "set \"a\\x41\\n\" 'b\\'c'\r\n", "hello 3\n", "multi\n",
-            "exec\n", "scan 0 match [a-*\n", "range from a rev\n", "*0\r\n", "*-1\r\n", "\r\n");
+            "*1\r\n$4\r\nPING\r\n",
+            "*3\r\n$3\r\nSET\r\n$1\r\nk\r\n$5\r\nva\r\nl\r\n",
+            "*2\r\n$3\r\nGET\r\n$0\r\n\r\n",
+            "*4\r\n$4\r\nHSET\r\n$1\r\nh\r\n$1\r\nf\r\n$2\r\n12\r\n",
+            "set \"a\\x41\\n\" 'b\\'c'\r\n",
+            "hello 3\n",
+            "multi\n",
+            "exec\n",
+            "scan 0 match [a-*\n",
+            "range from a rev\n",
+            "*0\r\n",
+            "*-1\r\n",
+            "\r\n");
     private static final List<String> NOISE = List.of(
-            "*", "$", "\r", "\n", "\r\n", "-", "0", "9", "\"", "'", "\\", "\\x", " ", "\0", "%1\r\n", "*1\r\n", "$-1\r\n",
-            "2147483648", "9223372036854775808", "268435456");
+            "*",
+            "$",
+            "\r",
+            "\n",
+            "\r\n",
+            "-",
+            "0",
+            "9",
+            "\"",
+            "'",
+            "\\",
+            "\\x",
+            " ",
+            "\0",
+            "%1\r\n",
+            "*1\r\n",
+            "$-1\r\n",
+            "2147483648",
+            "9223372036854775808",
+            "268435456");
 
     /** Valid requests, damaged in a few places. */
     public static String mutated(Random random) {
@@ -48,7 +76,10 @@ public class RequestParserTest {
             for (int at = 0; at < bytes.length; ) {
                 ByteBuffer piece = ByteBuffer.wrap(bytes, at, Math.min(cuts.getAsInt(), bytes.length - at));
                 for (Request r = parser.next(piece, authenticated); r != null; r = parser.next(piece, authenticated)) {
-                    outcome.add(Stream.of(r.words()).map(word -> new String(word, ISO_8859_1)).toList().toString());
+                    outcome.add(Stream.of(r.words())
+                            .map(word -> new String(word, ISO_8859_1))
+                            .toList()
+                            .toString());
                 }
                 at = piece.limit();
             }
