@@ -199,7 +199,7 @@ public final class SqlOperators {
             super(
                     name,
                     SqlKind.LIKE,
-                    SqlStdOperatorTable.LIKE.getLeftPrec(),
+                    SqlStdOperatorTable.LIKE.getRightPrec(),
                     false,
                     ReturnTypes.BOOLEAN_NULLABLE,
                     InferTypes.VARCHAR_1024,

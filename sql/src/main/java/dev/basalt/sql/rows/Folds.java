@@ -85,6 +85,9 @@ public final class Folds {
             case "MEDIAN" -> Ranked.median(first(), types);
             default -> {
                 Moments.Statistic statistic = Moments.Statistic.named(name);
+                if (statistic == null) {
+                    throw new SchemaException("the aggregate " + name.toLowerCase(Locale.ROOT) + " is not supported");
+                }
                 arguments.forEach(column -> require(Number.class, column));
                 yield statistic.of(first(), arguments.getLast());
             }

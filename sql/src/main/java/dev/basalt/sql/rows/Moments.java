@@ -1,16 +1,21 @@
 package dev.basalt.sql.rows;
 
 import dev.basalt.model.ColumnType;
-import dev.basalt.model.SchemaException;
-import java.util.Locale;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Pairs of numbers, summed about their means so that large values with small differences lose no precision. */
-record Moments(double count, double meanX, double meanY, double xx, double yy, double xy) {
+public record Moments(double count, double meanX, double meanY, double xx, double yy, double xy) {
     private static Moments of(double x, double y) {
         // Zero, unless the value is infinite or NaN.
         return new Moments(1, x, y, x * 0, y * 0, x * 0 + y * 0);
+    }
+
+    /** From sums of the distances from some origin, of their squares, and of their products. */
+    public static Moments ofSums(
+            double count, double originX, double originY, double x, double xx, double y, double yy, double xy) {
+        return new Moments(
+                count, originX + x / count, originY + y / count, xx - x * x / count, yy - y * y / count, xy - x * y / count);
     }
 
     private Moments with(Moments other) {
@@ -28,10 +33,10 @@ record Moments(double count, double meanX, double meanY, double xx, double yy, d
     }
 
     /** A function of (y, x), or of one number that stands for both. */
-    record Statistic(Function<Moments, @Nullable Object> formula) {
-        static Statistic named(String name) {
-            return new Statistic(
-                    switch (name) {
+    public record Statistic(Function<Moments, @Nullable Object> formula) {
+        /** Null for any other aggregate. */
+        public static @Nullable Statistic named(String name) {
+            Function<Moments, @Nullable Object> formula = switch (name) {
                         case "VAR_POP", "COVAR_POP" -> m -> m.xy / m.count;
                         case "VAR_SAMP", "VARIANCE", "COVAR_SAMP" -> m -> m.count < 2 ? null : m.xy / (m.count - 1);
                         case "STDDEV_POP" -> m -> Math.sqrt(m.xy / m.count);
@@ -45,10 +50,9 @@ record Moments(double count, double meanX, double meanY, double xx, double yy, d
                         case "REGR_SLOPE" -> m -> m.xx == 0 ? null : m.xy / m.xx;
                         case "REGR_INTERCEPT" -> m -> m.xx == 0 ? null : m.meanY - m.meanX * m.xy / m.xx;
                         case "REGR_R2" -> m -> m.xx == 0 ? null : m.yy == 0 ? 1 : m.xy * m.xy / (m.xx * m.yy);
-                        default ->
-                            throw new SchemaException(
-                                    "the aggregate " + name.toLowerCase(Locale.ROOT) + " is not supported");
-                    });
+                        default -> null;
+                    };
+            return formula == null ? null : new Statistic(formula);
         }
 
         Fold<Moments> of(int columnY, int columnX) {

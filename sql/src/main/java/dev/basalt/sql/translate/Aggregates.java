@@ -1,5 +1,7 @@
 package dev.basalt.sql.translate;
 
+import dev.basalt.sql.rows.Moments;
+import java.util.function.Function;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -94,11 +96,10 @@ final class Aggregates {
     private Step group(Relation rows, ImmutableBitSet set, List<AggregateCall> calls) {
         List<Integer> keys = set.asList().stream().map(rows::column).toList();
         List<Fold<?>> folds = calls.stream().<Fold<?>>map(call -> fold(rows, call)).toList();
-        boolean vectorised = calls.stream().allMatch(Aggregates::isMeasure);
+        boolean vectorised = calls.stream().allMatch(call -> isMeasure(call) || isStatistic(call));
         Plan plan;
         if (vectorised) {
-            List<Measure> measures = calls.stream().map(call -> measure(rows, call)).toList();
-            plan = new Plan.Group(rows.step.plan(), keys, measures);
+            plan = measured(rows, keys, calls);
         } else {
             List<ColumnType> types = new ArrayList<>();
             keys.forEach(key -> types.add(rows.step.types().get(key)));
@@ -108,6 +109,41 @@ final class Aggregates {
         Step input = rows.step;
         return input.then(plan, () -> label(rows, set, calls) + (vectorised ? "" : ", row by row"))
                 .giving(() -> keys.isEmpty() ? 1 : input.rows().getAsDouble() * GROUPS_A_ROW);
+    }
+
+    private static Plan measured(Relation rows, List<Integer> keys, List<AggregateCall> calls) {
+        List<Measure> measures = new ArrayList<>();
+        List<Function<List<Expr>, Expr>> results = new ArrayList<>();
+        for (AggregateCall call : calls) {
+            List<Expr> columns = rows.step.columns();
+            List<Expr> arguments = call.getArgList().stream().map(rows::column).map(columns::get).toList();
+            List<Expr> passing = call.hasFilter() ? List.of(columns.get(rows.column(call.filterArg))) : List.of();
+            Moments.Statistic statistic = Moments.Statistic.named(name(call));
+            if (statistic != null) {
+                results.add(Deviations.add(rows, keys, statistic, arguments, passing, measures));
+                continue;
+            }
+            Expr value = arguments.isEmpty() ? Constant.of(true) : arguments.getFirst();
+            int column = arguments.isEmpty() && passing.isEmpty()
+                    ? Measure.ROWS
+                    : rows.columnsFor(List.of(passing.isEmpty() ? value : onlyWhere(passing.getFirst(), value))).getFirst();
+            int place = keys.size() + measures.size();
+            measures.add(new Measure(requireNonNull(kind(call)), column, call.isDistinct()));
+            results.add(groups -> groups.get(place));
+        }
+        Step groups = rows.step.then(new Plan.Group(rows.step.plan(), keys, measures), null);
+        List<Expr> columns = groups.columns();
+        List<Expr> outputs = new ArrayList<>(columns.subList(0, keys.size()));
+        results.forEach(result -> outputs.add(result.apply(columns)));
+        return groups.project(outputs, null).plan();
+    }
+
+    static Expr onlyWhere(Expr condition, Expr value) {
+        return Choice.when(List.of(condition), List.of(value, new Constant(value.type(), null)));
+    }
+
+    private static boolean isStatistic(AggregateCall call) {
+        return Moments.Statistic.named(name(call)) != null && !call.isDistinct();
     }
 
     private static String name(AggregateCall call) {
@@ -122,17 +158,7 @@ final class Aggregates {
         return kind(call) != null && call.getArgList().size() <= 1;
     }
 
-    private static Measure measure(Relation rows, AggregateCall call) {
-        int column = call.getArgList().isEmpty() ? Measure.ROWS : rows.column(call.getArgList().getFirst());
-        if (call.hasFilter()) {
-            List<Expr> columns = rows.step.columns();
-            Expr value = column == Measure.ROWS ? Constant.of(true) : columns.get(column);
-            Expr passing = Choice.when(
-                    List.of(columns.get(rows.column(call.filterArg))), List.of(value, new Constant(value.type(), null)));
-            column = rows.columnsFor(List.of(passing)).getFirst();
-        }
-        return new Measure(requireNonNull(kind(call)), column, call.isDistinct());
-    }
+    
 
     /** Also checks the arguments of an aggregate that will be vectorised. */
     private Fold<?> fold(Relation rows, AggregateCall call) {

@@ -188,7 +188,11 @@ public final class Translator {
         } else if (input instanceof LogicalJoin join) {
             return JoinOrder.translate(this, join, conditions, needed);
         }
-        return relation(input, needed.union(fieldsOf(conditions))).where(conditions).keep(needed);
+        ImmutableBitSet fields = needed.union(fieldsOf(conditions));
+        Step rows = input instanceof Project project ? Leaders.of(this, project, fields, conditions) : null;
+        return new Relation(this, rows != null ? rows : translate(input, fields), input, fields)
+                .where(conditions)
+                .keep(needed);
     }
 
     /** Makes parameters of the outer values in an expression, and of the subqueries that read no column. */

@@ -61,7 +61,7 @@ final class Windows {
         List<SortKey> partition = rows.columnsFor(rows.exprs(window.partitionKeys)).stream()
                 .map(column -> new SortKey(column, false, false))
                 .toList();
-        List<SortKey> order = window.orderKeys.stream().map(this::sortKey).toList();
+        List<SortKey> order = window.orderKeys.stream().map(key -> sortKey(rows, key)).toList();
         List<WindowFunction> functions = calls.stream().map(this::function).toList();
         List<SortKey> keys = new ArrayList<>(partition);
         keys.addAll(order);
@@ -78,12 +78,12 @@ final class Windows {
                 () -> "Window " + rows.text(List.copyOf(calls), ", "));
     }
 
-    private SortKey sortKey(RexFieldCollation key) {
+    static SortKey sortKey(Relation rows, RexFieldCollation key) {
         int column = rows.columnsFor(List.of(rows.expr(key.left))).getFirst();
         return Sorts.key(new RelFieldCollation(column, key.getDirection(), key.getNullDirection()));
     }
 
-    private static String name(RexOver call) {
+    static String name(RexOver call) {
         return call.getOperator().getName().toUpperCase(Locale.ROOT);
     }
 

@@ -1,0 +1,114 @@
+package dev.basalt.sql;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+
+import dev.basalt.sql.model.SqlState;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class JoinTest extends SqlFixture {
+    private void addLargeTable() {
+        run("CREATE TABLE big (id INT PRIMARY KEY, g INT, x INT)");
+        run("INSERT INTO big SELECT i, nullif(i % 6, 5), nullif(i % 11, 3) FROM generate_series(1, 200) z(i)");
+    }
+
+    @Test
+    void everyKindOfJoin() {
+        String on = " u ON t.g = u.g AND n = 1 AND id < 4 ORDER BY 1, 2";
+        gives("1,one 2,one 3,two", "SELECT id, name FROM t JOIN" + on);
+        gives("1,one 2,one 3,two 4,- 5,-", "SELECT id, name FROM t LEFT JOIN" + on);
+        gives("1,one 2,one 3,two -,uno -,-", "SELECT id, name FROM t RIGHT JOIN" + on);
+        gives("1,one 2,one 3,two 4,- 5,- -,uno -,-", "SELECT id, name FROM t FULL JOIN" + on);
+        gives("2,4,20,é,1,two", "SELECT * FROM (SELECT * FROM t JOIN u USING (g)) z WHERE id = 4");
+        gives("5", "SELECT id FROM t LEFT JOIN u ON t.g = u.g WHERE n IS NULL");
+        gives("9", "SELECT count(*) FROM t a JOIN t b ON a.g IS NOT DISTINCT FROM b.g");
+        gives("1", "SELECT id FROM t JOIN (VALUES (10.0), (5.5)) v(d) ON x = d");
+    }
+
+    @Test
+    void theSmallerSideIsHeldAndNothingIsCrossedNeedlessly() {
+        addLargeTable();
+        assertEquals(
+                List.of("Hash join, right, on g = g", "  Scan big (id, g)", "  Scan u (g)"),
+                lines(session, "EXPLAIN SELECT id FROM u LEFT JOIN big ON u.g = big.g"));
+        assertFalse(rows("EXPLAIN SELECT 1 FROM t, u, big WHERE t.id = big.id AND u.n = big.x").contains("Loop"));
+        plans("Hash join", "SELECT 1 FROM t, u WHERE (t.g = u.g AND x = 1) OR (t.g = u.g AND n = 2)");
+    }
+
+    @Test
+    void subqueriesKeepThreeValuedLogic() {
+        gives("", "SELECT n FROM u WHERE g NOT IN (SELECT g FROM t)");
+        gives("true true true -", "SELECT g IN (SELECT g FROM t) FROM u ORDER BY g");
+        gives("false", "SELECT NULL::int IN (SELECT g FROM t WHERE id > 9)");
+        gives("true true - true false", "SELECT x > ALL (SELECT n FROM u) FROM t ORDER BY id");
+        gives("true true true false -", "SELECT (g, id % 2) IN (SELECT g, n % 2 FROM u) FROM t ORDER BY id");
+    }
+
+    /** A few outer rows run the subquery for each; many make a join of it. */
+    @Test
+    void correlatedSubqueriesAgreeHoweverTheyRun() {
+        addLargeTable();
+        for (String condition : List.of(
+                "EXISTS (SELECT 1 FROM u WHERE u.g = b.g AND n < b.x)",
+                "NOT EXISTS (SELECT 1 FROM u WHERE u.g = b.g)",
+                "x IN (SELECT n FROM u WHERE u.g = b.g)",
+                "x * 10 NOT IN (SELECT t.x FROM t WHERE t.g = b.g)",
+                "x > (SELECT count(*) FROM u WHERE u.g = b.g)",
+                "x < (SELECT sum(n) FROM u WHERE u.g = b.g)",
+                "(SELECT name FROM u WHERE u.g = b.g AND n = 1) = 'two'",
+                "(EXISTS (SELECT 1 FROM u WHERE u.g = b.g) OR x = 1)")) {
+            String query = "SELECT id FROM big b WHERE " + condition + " AND @ ORDER BY id";
+            String few = "id IN (1, 2, 3, 4, 5, 12, 13, 14)";
+            plans("Hash join", query.replace("@", "true"));
+            plans("For each row", query.replace("@", few));
+            gives(rows(query.replace("@", few)), query.replace("@", few.replace("id", "id + 0")));
+        }
+    }
+
+    @Test
+    void subqueriesReadOuterValuesFromAnyClause() {
+        gives("1,2 2,1 -,0", "SELECT g, (SELECT count(*) FROM u WHERE u.g = t.g) FROM t GROUP BY g ORDER BY g");
+        gives("5 6 7 8 9", "SELECT (SELECT count(*) + t.id FROM u) FROM t ORDER BY id");
+        gives("6", "SELECT sum((SELECT max(n) FROM u WHERE u.g = t.g)) FROM t");
+        gives("2", "SELECT g FROM t GROUP BY g HAVING EXISTS (SELECT 1 FROM u WHERE u.g = t.g AND name = 'two')");
+        gives(
+                "2",
+                "SELECT id FROM t a WHERE EXISTS (SELECT 1 FROM u WHERE u.g = a.g"
+                        + " AND EXISTS (SELECT 1 FROM t WHERE t.id = u.n AND t.x = a.x))");
+        gives("1.25", "SELECT (SELECT CASE WHEN n > 0 THEN v.d ELSE 0 END FROM u LIMIT 1) FROM (VALUES (1.25)) v(d)");
+        gives(
+                "1,2 3,1 5,-",
+                "SELECT id, l.n FROM t LEFT JOIN LATERAL (SELECT n FROM u WHERE u.g = t.g ORDER BY n DESC LIMIT 1) l ON true"
+                        + " WHERE id % 2 = 1 ORDER BY id");
+    }
+
+    @Test
+    void illFormedSubqueriesAreRefused() {
+        addLargeTable();
+        fails(SqlState.MORE_THAN_ONE_ROW, "SELECT (SELECT n FROM u)");
+        fails(SqlState.MORE_THAN_ONE_ROW, "SELECT (SELECT n FROM u WHERE u.g = big.g) FROM big");
+        fails(SqlState.INVALID, "SELECT (SELECT max(n) FROM u WHERE u.g = t.g) FROM t GROUP BY x");
+        fails(SqlState.NOT_SUPPORTED, "SELECT (SELECT max(t.x) FROM u) FROM t");
+    }
+
+    @Test
+    void setOperations() {
+        gives("1 2 4 -", "SELECT g FROM t UNION SELECT g FROM u ORDER BY 1");
+        gives("1 1 2", "SELECT g FROM t INTERSECT ALL SELECT g FROM u ORDER BY 1");
+        gives("2 -", "SELECT g FROM t EXCEPT ALL SELECT g FROM u ORDER BY 1");
+        gives("-", "SELECT g FROM t EXCEPT SELECT g FROM u");
+        gives("1 2.5 -", "SELECT NULL UNION ALL SELECT 1 UNION ALL SELECT 2.5 ORDER BY 1");
+        gives("0 1 2 4", "WITH u AS (SELECT 0 AS g UNION SELECT g FROM u) SELECT * FROM u ORDER BY g");
+    }
+
+    @Test
+    void recursionAndGeneratedRows() {
+        gives("1 2 3", "WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r) SELECT * FROM r LIMIT 3");
+        gives("1 2 4", "WITH RECURSIVE r(n) AS (SELECT 1 UNION SELECT n * 2 % 7 FROM r) SELECT * FROM r");
+        gives("1 1.5 2.25 3.375", "WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n * 1.5 FROM r WHERE n < 3) SELECT * FROM r");
+        gives("1,1 10,2", "SELECT v, i FROM t, UNNEST(ARRAY[g, x]) WITH ORDINALITY z(v, i) WHERE id = 1");
+        gives("6", "SELECT count(*) FROM t, generate_series(1, t.g) z(i)");
+        gives("10 6 2", "SELECT * FROM generate_series(10, 1, -4)");
+    }
+}
