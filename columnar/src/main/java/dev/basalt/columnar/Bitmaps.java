@@ -32,6 +32,16 @@ public final class Bitmaps {
         return (row & 63) == 0 || word + 1 == bitmap.length ? low : low | (bitmap[word + 1] << -row);
     }
 
+    /** Lists the rows in order, each plus {@code offset}. */
+    public static void list(long[] bitmap, int offset, int[] rows) {
+        int count = 0;
+        for (int word = 0; word < bitmap.length; word++) {
+            for (long bits = bitmap[word]; bits != 0; bits &= bits - 1) {
+                rows[count++] = offset + word * Long.SIZE + Long.numberOfTrailingZeros(bits);
+            }
+        }
+    }
+
     public static void retain(long[] bitmap, long[] other) {
         for (int word = 0; word < bitmap.length; word++) {
             bitmap[word] &= other[word];

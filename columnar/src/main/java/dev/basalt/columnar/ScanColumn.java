@@ -1,5 +1,6 @@
 package dev.basalt.columnar;
 
+import dev.basalt.core.filter.ScanBuffers;
 import static java.util.Objects.requireNonNull;
 
 import dev.basalt.columnar.encoding.Dictionary;
@@ -28,22 +29,31 @@ final class ScanColumn {
     private final int id;
     private final int number;
     private final ScanCounters counters;
-    private final long[] scratch;
+    private final ScanBuffers buffers;
+ private final int bufferNumber;
     private final Zone zone;
     private final long[] nulls = new long[Vectors.WORDS];
     private @Nullable Chunk chunk;
-    private @Nullable StringReader reader;
+    private @Nullable Dictionary dictionary;
+
+ /** The codes if there is a dictionary, otherwise the longs, and null for strings that have no codes. */
+ private @Nullable LongValues numbers;
+
+ private long[] scratch = {};
+ private @Nullable StringReader reader;
     private @Nullable ByteStrings stringEntries;
     private long @Nullable [] longEntries;
     private long[] decoded = {};
     private int decodedVector = -1;
 
-    ScanColumn(Stripe stripe, int id, ScanCounters counters, long[] scratch) {
+    /** Array 0 of the buffers is every column's scratch, and the one of {@code bufferNumber} is this one's own. */
+ ScanColumn(Stripe stripe, int id, ScanCounters counters, ScanBuffers buffers, int bufferNumber) {
         this.stripe = stripe;
         this.id = id;
         this.number = stripe.columns().numberOf(id);
         this.counters = counters;
-        this.scratch = scratch;
+        this.buffers = buffers;
+ this.bufferNumber = bufferNumber;
         this.zone =
                 number < 0 ? Zone.allNull(stripe.rows()) : stripe.entry(number).zone();
     }
@@ -56,6 +66,9 @@ final class ScanColumn {
     Chunk chunk() {
         if (chunk == null) {
             chunk = stripe.chunk(number);
+ dictionary = chunk.dictionary();
+ numbers = dictionary != null ? dictionary.codes() : chunk.longs();
+ scratch = buffers.array(0, LongValues.SCRATCH_LONGS);
             counters.addColumnBytes(id, stripe.bytesRead(number));
         }
         return chunk;
@@ -74,17 +87,16 @@ final class ScanColumn {
         return reader;
     }
 
-    /** The codes if there is a dictionary, otherwise the longs, and null for strings that have no codes. */
     private @Nullable LongValues numbers() {
-        Dictionary dictionary = chunk().dictionary();
-        return dictionary != null ? dictionary.codes() : chunk().longs();
-    }
+ chunk();
+ return numbers;
+ }
 
     /** A vector's codes or longs, which the filter and the projection share. */
     long[] decode(int vector) {
         if (vector != decodedVector) {
             if (decoded.length == 0) {
-                decoded = new long[Vectors.ROWS];
+                decoded = buffers.array(bufferNumber, Vectors.ROWS);
             }
             requireNonNull(numbers()).decode(vector, decoded, scratch);
             decodedVector = vector;
@@ -115,10 +127,10 @@ final class ScanColumn {
         } else {
             numbers.decode(vector, values, scratch);
         }
-        switch (chunk().dictionary()) {
-            case StringDictionary dictionary -> out.useDictionary(entries(dictionary));
-            case LongDictionary dictionary -> lookUp(entries(dictionary), values, count);
-            case null -> {}
+        if (dictionary instanceof StringDictionary strings) {
+            out.useDictionary(entries(strings));
+        } else if (dictionary instanceof LongDictionary longs) {
+            lookUp(entries(longs), values, count);
         }
     }
 
@@ -130,11 +142,11 @@ final class ScanColumn {
         } else if (out.type().isStoredAsLong()) {
             out.longs()[0] = zone.min();
             out.longs()[1] = zone.max();
-        } else if (chunk().dictionary() instanceof StringDictionary dictionary) {
+        } else if (chunk().dictionary() instanceof StringDictionary strings) {
             // A string's statistics are cut short, but its dictionary is sorted and has no unused entry.
-            out.useDictionary(entries(dictionary));
+            out.useDictionary(entries(strings));
             out.longs()[0] = 0;
-            out.longs()[1] = dictionary.size() - 1L;
+            out.longs()[1] = strings.size() - 1L;
         } else {
             return false;
         }

@@ -1,5 +1,6 @@
 package dev.basalt.columnar;
 
+import dev.basalt.core.filter.ScanBuffers;
 import dev.basalt.columnar.encoding.LongValues;
 import dev.basalt.columnar.encoding.Vectors;
 import dev.basalt.core.filter.LongRanges;
@@ -23,11 +24,11 @@ final class StripeScan implements BatchCursor {
     private final int toRow;
     private final long @Nullable [] masked;
     private final Map<Integer, ScanColumn> columnsById = new HashMap<>();
-    private final long[] scratch = new long[LongValues.SCRATCH_LONGS];
+ private final ScanBuffers buffers;
     private final long[] selection = new long[Vectors.WORDS];
     private final VectorFilter filter;
     private final ScanColumn[] projection;
-    private @Nullable ColumnBatch batch;
+    
     private int nextVector;
     private int read;
     private int skipped;
@@ -40,24 +41,21 @@ final class StripeScan implements BatchCursor {
         this.toRow = toRow;
         this.masked = masked;
         nextVector = Vectors.of(fromRow);
-        filter = VectorFilter.of(
-                new Predicate.And(List.of(liveAt(request.nowMillis()), request.predicate())), this::column);
+        buffers = request.takeBuffers();
+        boolean expires = !column(ScanCounters.EXPIRY_COLUMN_ID).zone().isAllNull();
+        filter = VectorFilter.of(expires ? request.withExpiry() : request.predicate(), this::column);
         if (filter == VectorFilter.Verdict.NONE) {
             skipped = Vectors.count(toRow) - nextVector;
             nextVector += skipped;
         }
-        projection =
-                request.columns().stream().map(column -> column(column.id())).toArray(ScanColumn[]::new);
+        projection = new ScanColumn[skipped > 0 ? 0 : request.columns().size()];
+        Arrays.setAll(projection, i -> column(request.columns().get(i).id()));
     }
 
-    private static Predicate liveAt(long nowMillis) {
-        int expiry = ScanCounters.EXPIRY_COLUMN_ID;
-        LongRanges later = LongRanges.between(Long.MIN_VALUE, nowMillis).complement();
-        return new Predicate.Or(List.of(new Predicate.IsNull(expiry, true), new Predicate.LongIn(expiry, later)));
-    }
+    
 
     private ScanColumn column(int id) {
-        return columnsById.computeIfAbsent(id, _ -> new ScanColumn(stripe, id, request.counters(), scratch));
+        return columnsById.computeIfAbsent(id, _ -> new ScanColumn(stripe, id, request.counters(), buffers, columnsById.size() + 1));
     }
 
     @Override
@@ -103,7 +101,8 @@ final class StripeScan implements BatchCursor {
             }
             extremes.setSize(2);
             skipped = Vectors.count(toRow);
-            end();
+ nextVector = skipped;
+ end();
             return new Outline(
                     stripe.rows(),
                     extremes,
@@ -118,6 +117,7 @@ final class StripeScan implements BatchCursor {
     private void end() {
         if (!ended) {
             ended = true;
+ request.giveBack(buffers);
             request.counters().addVectors(read, skipped);
             if (read == 0) {
                 request.counters().addStripe(false);
@@ -141,9 +141,7 @@ final class StripeScan implements BatchCursor {
     }
 
     private ColumnBatch fill(int vector, int count) {
-        if (batch == null) {
-            batch = new ColumnBatch(request.columns());
-        }
+        ColumnBatch batch = buffers.batch();
         batch.clear();
         for (int i = 0; i < projection.length; i++) {
             projection[i].fill(vector, selection, count, batch.column(i));

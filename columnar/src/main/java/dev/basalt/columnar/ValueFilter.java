@@ -40,6 +40,13 @@ final class ValueFilter implements VectorFilter {
     private @Nullable Bounds bounds;
     private @Nullable ValueMatcher matcher;
 
+ /** The vector last judged, and what its statistics showed. */
+ private int judged = -1;
+
+ private Verdict verdict = Verdict.SOME;
+ private boolean hasNulls;
+ private boolean valuesPass;
+
     private ValueFilter(ScanColumn column, Supplier<Bounds> boundsMaker, Supplier<ValueMatcher> matcherMaker) {
         this.column = column;
         this.boundsMaker = boundsMaker;
@@ -73,20 +80,26 @@ final class ValueFilter implements VectorFilter {
 
     @Override
     public Verdict judge(int vector) {
-        return bounds().judge(column.chunk().zone(vector));
+        if (vector != judged) {
+            Zone zone = column.chunk().zone(vector);
+            verdict = bounds().judge(zone);
+            hasNulls = zone.nulls() > 0;
+            valuesPass = verdict == Verdict.ALL || (hasNulls && bounds().passesEveryValue(zone));
+            judged = vector;
+        }
+        return verdict;
     }
 
     @Override
     public void narrow(int vector, long[] selection) {
-        Zone zone = column.chunk().zone(vector);
-        if (bounds().judge(zone) == Verdict.NONE) {
+        if (judge(vector) == Verdict.NONE) {
             Arrays.fill(selection, 0);
             return;
         }
-        if (zone.nulls() > 0) {
-            Bitmaps.remove(selection, column.nulls(vector));
+        if (hasNulls) {
+ Bitmaps.remove(selection, column.nulls(vector));
         }
-        if (!bounds().passesEveryValue(zone)) {
+        if (!valuesPass) {
             if (matcher == null) {
                 matcher = matcherMaker.get();
             }

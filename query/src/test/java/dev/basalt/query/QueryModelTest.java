@@ -44,13 +44,14 @@ class QueryModelTest {
                 put(table, RandomRows.row(id, random));
             }
             db.cool();
+            checkOutlines(table, true);
             for (int flush = 0; flush < 2; flush++) {
                 change(table, random);
                 db.flush();
             }
             change(table, random);
-            for (Column column : SCHEMA.columns()) {
-                check(table, random, List.of(column.name()), "seed " + seed);
+            checkOutlines(table, false);
+ for (Column column : SCHEMA.columns()) { check(table, random, List.of(column.name()), "seed " + seed);
             }
             for (int round = 0; round < 40; round++) {
                 List<String> groupBy = random.ints(
@@ -63,6 +64,22 @@ class QueryModelTest {
             check(table, random, List.of("city", "flag", "small", "bytes"), "seed " + seed);
             ScanStats stats = Query.from(table).select(Aggregate.sum("int")).stats();
             assertTrue(stats.vectorsRead() > 0 && stats.rowBytes() > 0, "both layouts were read: " + stats);
+        }
+    }
+
+    /** Statistics answer counts and extremes only while no row of the stripe is overridden. */
+    private void checkOutlines(RecordTable<Row> table, boolean clean) {
+        for (Column column : SCHEMA.columns()) {
+            List<Aggregate> aggregates = new ArrayList<>(aggregatesOf(column).subList(0, 3));
+            aggregates.add(Aggregate.count());
+            QueryResult result = Query.from(table).select(aggregates.toArray(Aggregate[]::new));
+            assertArrayEquals(
+                    NaiveQuery.run(SCHEMA, List.copyOf(model.values()), List.of(), aggregates).getFirst().toArray(),
+                    result.rows().getFirst().toArray(),
+                    column.name());
+            if (column.type().isStoredAsLong()) {
+                assertEquals(clean, result.stats().vectorsRead() == 0, column.name());
+            }
         }
     }
 

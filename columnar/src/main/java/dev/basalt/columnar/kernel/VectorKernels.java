@@ -44,6 +44,16 @@ final class VectorKernels extends PlainKernels {
     }
 
     @Override
+    public long sum(long[] values, int from, int to) {
+        LongVector sums = LongVector.zero(SPECIES);
+        int i = from;
+        for (int end = from + SPECIES.loopBound(to - from); i < end; i += STEP) {
+            sums = sums.add(LongVector.fromArray(SPECIES, values, i));
+        }
+        return sums.reduceLanes(VectorOperators.ADD) + super.sum(values, i, to);
+    }
+
+    @Override
     public void markChanges(long[] values, int count, long[] bitmap) {
         int whole = Math.max(STEP, SPECIES.loopBound(count));
         markChanges(values, 1, Math.min(STEP, count), bitmap);
@@ -59,20 +69,30 @@ final class VectorKernels extends PlainKernels {
 
     @Override
     public void unpack(long[] words, int width, long base, int depth, long[] out) {
+        if (width == Long.SIZE) {
+            super.unpack(words, width, base, depth, out);
+            return;
+        }
         LongVector mask = LongVector.broadcast(SPECIES, -1L >>> -width);
         LongVector bases = LongVector.broadcast(SPECIES, base);
-        for (int step = 0; step < depth; step++) {
-            int bit = step * width;
-            int first = (bit >> 6) * LANES;
-            // Where a value lies within one word, that word is read twice, and the mask removes the second copy.
-            int last = ((bit + width - 1) >> 6) * LANES;
-            for (int lane = 0; lane < LANES; lane += STEP) {
-                LongVector.fromArray(SPECIES, words, first + lane)
-                        .lanewise(VectorOperators.LSHR, bit)
-                        .or(LongVector.fromArray(SPECIES, words, last + lane).lanewise(VectorOperators.LSHL, -bit))
-                        .and(mask)
-                        .add(bases)
-                        .intoArray(out, step * LANES + lane);
+        for (int lane = 0; lane < LANES; lane += STEP) {
+            // The bits that are still to be taken stay in a register, so each word is loaded once.
+            int word = lane;
+            int left = Long.SIZE;
+            LongVector rest = LongVector.fromArray(SPECIES, words, word);
+            for (int at = lane, end = depth * LANES; at < end; at += LANES) {
+                LongVector bits = rest;
+                if (left >= width) {
+                    rest = rest.lanewise(VectorOperators.LSHR, width);
+                } else {
+                    word += LANES;
+                    LongVector next = LongVector.fromArray(SPECIES, words, word);
+                    bits = bits.or(next.lanewise(VectorOperators.LSHL, left));
+                    rest = next.lanewise(VectorOperators.LSHR, width - left);
+                    left += Long.SIZE;
+                }
+                left -= width;
+                bits.and(mask).add(bases).intoArray(out, at);
             }
         }
     }

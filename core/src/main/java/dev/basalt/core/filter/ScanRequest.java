@@ -1,6 +1,8 @@
 package dev.basalt.core.filter;
 
+import java.util.concurrent.ConcurrentLinkedDeque;
 import dev.basalt.model.Column;
+import java.util.Deque;
 import java.util.List;
 
 /**
@@ -8,5 +10,35 @@ import java.util.List;
  *
  * @param columns the batch's columns, as the table has them now; a file that lacks one gives nulls for it
  * @param nowMillis rows that expire at or before this instant are left out
+ * @param spare the buffers of splits that have ended
  */
-public record ScanRequest(List<Column> columns, Predicate predicate, long nowMillis, ScanCounters counters) {}
+public record ScanRequest(
+        List<Column> columns, Predicate predicate, long nowMillis, ScanCounters counters, Deque<ScanBuffers> spare) {
+    public ScanRequest(List<Column> columns, Predicate predicate, long nowMillis, ScanCounters counters) {
+        this(columns, predicate, nowMillis, counters, new ConcurrentLinkedDeque<>());
+    }
+
+    /** The same scan, of the rows that also pass another predicate. */
+    public ScanRequest narrowedBy(Predicate other) {
+        return new ScanRequest(columns, new Predicate.And(List.of(other, predicate)), nowMillis, counters, spare);
+    }
+
+    /** The predicate, for rows of which some may have expired. */
+    public Predicate withExpiry() {
+        int expiry = ScanCounters.EXPIRY_COLUMN_ID;
+        LongRanges later = LongRanges.between(Long.MIN_VALUE, nowMillis).complement();
+        Predicate live =
+                new Predicate.Or(List.of(new Predicate.IsNull(expiry, true), new Predicate.LongIn(expiry, later)));
+        return new Predicate.And(List.of(live, predicate));
+    }
+
+    public ScanBuffers takeBuffers() {
+        ScanBuffers buffers = spare.pollFirst();
+        return buffers != null ? buffers : new ScanBuffers(columns);
+    }
+
+    /** The last ones given back are the first taken, which is mostly by the same thread. */
+    public void giveBack(ScanBuffers buffers) {
+        spare.addFirst(buffers);
+    }
+}

@@ -15,6 +15,6 @@ interface Accumulator {
     /** Brings in whatever {@link #add} has put off. Called before merging or reading. */
     default void settle() {}
 
-    /** Adds group {@code g} of another thread's accumulator of the same kind to {@code groups[g]}. */
-    void merge(Accumulator other, int[] groups);
+    /** Adds some groups of another accumulator of the same kind, which is only read. */
+ void merge(Accumulator other, Moves moves);
 }

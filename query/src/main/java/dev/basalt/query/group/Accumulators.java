@@ -1,5 +1,6 @@
 package dev.basalt.query.group;
 
+import dev.basalt.core.row.Values;
 import dev.basalt.scan.Outline;
 import static java.util.Objects.requireNonNull;
 
@@ -51,11 +52,12 @@ final class Accumulators {
             return counts;
         }
         Value value = value(kind, input);
+ int fewest = kind == Measure.Kind.VAR_SAMP ? 2 : 1;
         return (first, count, out) -> {
             counts.read(first, count, out);
             long[] longs = out.longs();
             for (int row = 0; row < count; row++) {
-                if (longs[row] == 0) {
+                if (longs[row] < fewest) {
                     out.setNull(row);
                 } else {
                     longs[row] = value.of(first + row, longs[row], out.strings());
@@ -74,6 +76,11 @@ final class Accumulators {
             Extreme extreme =
                     share(kind, input, Extreme.class, () -> Extreme.of(input, kind == Measure.Kind.MAX, memory));
             return (group, _, strings) -> extreme.get(group, strings);
+        }
+        if (kind == Measure.Kind.VAR_POP || kind == Measure.Kind.VAR_SAMP) {
+            Moments moments = share(Measure.Kind.VAR_POP, input, Moments.class, () -> new Moments(input, memory));
+            int lost = kind == Measure.Kind.VAR_SAMP ? 1 : 0;
+            return (group, count, _) -> Values.sortable(moments.spread(group) / (count - lost));
         }
         Sum sum = share(Measure.Kind.SUM, input, Sum.class, () -> Sum.of(input, memory));
         if (!tallied && sum instanceof LongSum longs) {
@@ -120,8 +127,8 @@ final class Accumulators {
         shared.values().forEach(Accumulator::settle);
     }
 
-    void merge(Accumulators other, int[] groups) {
-        other.settle();
+    /** The other has settled. */
+ void merge(Accumulators other, Moves groups) {
         if (countsRows) {
             rows.merge(other.rows, groups);
         }

@@ -83,11 +83,11 @@ final class BytesExtreme implements Extreme {
     }
 
     @Override
-    public void merge(Accumulator other, int[] groups) {
-        for (int group = 0; group < groups.length; group++) {
-            ByteWriter theirs = ((BytesExtreme) other).best[group];
-            if (theirs != null) {
-                offer(groups[group], theirs.array(), 0, theirs.length());
+    public void merge(Accumulator other, Moves moves) {
+ for (int i = 0; i < moves.count; i++) {
+ ByteWriter theirs = ((BytesExtreme) other).best[moves.from[i]];
+ if (theirs != null) {
+ offer(moves.to[i], theirs.array(), 0, theirs.length());
             }
         }
     }

@@ -90,12 +90,12 @@ final class Counts implements Accumulator {
     }
 
     @Override
-    public void merge(Accumulator other, int[] groups) {
-        long[] theirs = ((Counts) other).counts;
+    public void merge(Accumulator other, Moves moves) {
+ long[] theirs = ((Counts) other).counts;
         if (theirs.length > 0) {
             allocate();
-            for (int group = 0; group < groups.length; group++) {
-                add(groups[group], theirs[group]);
+            for (int i = 0; i < moves.count; i++) {
+ add(moves.to[i], theirs[moves.from[i]]);
             }
         }
     }

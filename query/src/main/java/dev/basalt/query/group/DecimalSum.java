@@ -68,9 +68,10 @@ final class DecimalSum implements Sum {
     }
 
     @Override
-    public void merge(Accumulator other, int[] groups) {
-        for (int group = 0; group < groups.length; group++) {
-            rests[groups[group]] = plusRest(groups[group], ((DecimalSum) other).exact(group));
+    public void merge(Accumulator other, Moves moves) {
+        DecimalSum that = (DecimalSum) other;
+        for (int i = 0; i < moves.count; i++) {
+            rests[moves.to[i]] = plusRest(moves.to[i], that.exact(moves.from[i]));
         }
     }
 

@@ -136,17 +136,17 @@ final class FloatingSum implements Sum {
     }
 
     @Override
-    public void merge(Accumulator other, int[] groups) {
+    public void merge(Accumulator other, Moves moves) {
         FloatingSum that = (FloatingSum) other;
         for (int place = 0; place <= TOP_PLACE; place++) {
             Totals theirs = that.places[place];
             if (theirs != null) {
-                totals(place).merge(theirs, groups);
+                totals(place).merge(theirs, moves);
             }
         }
-        for (int group = 0; group < groups.length; group++) {
-            nonFinite[groups[group]] += that.nonFinite[group];
-        }
+        for (int i = 0; i < moves.count; i++) {
+ nonFinite[moves.to[i]] += that.nonFinite[moves.from[i]];
+ }
     }
 
     @Override

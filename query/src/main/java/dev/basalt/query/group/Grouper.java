@@ -210,9 +210,13 @@ public final class Grouper {
         }
     }
 
+    ColumnBatch newKeyBatch() {
+        return ColumnBatch.of(inputs.stream().map(Input::type).toList());
+    }
+
     /** The keys of every group in turn, in a batch that the caller may change. */
     BatchCursor keys() {
-        ColumnBatch batch = ColumnBatch.of(inputs.stream().map(Input::type).toList());
+        ColumnBatch batch = newKeyBatch();
         int[] done = {0};
         return () -> {
             readKeys(done[0], Math.min(ColumnBatch.CAPACITY, count() - done[0]), batch);
@@ -221,16 +225,8 @@ public final class Grouper {
         };
     }
 
-    /** Adds another thread's groups, and returns the id that each of them has here. */
-    int[] merge(Grouper other) {
-        int[] ids = new int[other.count()];
-        BatchCursor theirs = other.keys();
-        int done = 0;
-        for (ColumnBatch batch = theirs.next(); batch != null; batch = theirs.next()) {
-            idsOf(batch, runIds);
-            System.arraycopy(runIds, 0, ids, done, batch.size());
-            done += batch.size();
-        }
-        return ids;
+    /** Gives back what is needed only to look keys up. Nothing is added or found afterwards. */
+    void dropIndex() {
+        tuples.dropIndex();
     }
 }

@@ -66,8 +66,12 @@ final class LongExtreme implements Extreme {
     }
 
     @Override
-    public void merge(Accumulator other, int[] groups) {
-        offer(((LongExtreme) other).best, groups.length, groups);
+    public void merge(Accumulator other, Moves moves) {
+        long[] theirs = ((LongExtreme) other).best;
+        for (int i = 0; i < moves.count; i++) {
+            long value = theirs[moves.from[i]];
+            best[moves.to[i]] = greatest ? Math.max(best[moves.to[i]], value) : Math.min(best[moves.to[i]], value);
+        }
     }
 
     @Override

@@ -60,8 +60,8 @@ final class LongSum implements Sum {
     }
 
     @Override
-    public void merge(Accumulator other, int[] groups) {
-        totals.merge(((LongSum) other).totals, groups);
+    public void merge(Accumulator other, Moves moves) {
+ totals.merge(((LongSum) other).totals, moves);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.basalt.query.group;
 
+import dev.basalt.columnar.Bitmaps;
 import dev.basalt.query.rows.Gather;
 import dev.basalt.scan.ColumnBatch;
 import dev.basalt.scan.ColumnVector;
@@ -38,12 +39,7 @@ final class Runs {
             return null;
         }
         pause = 0;
-        int run = 0;
-        for (int word = 0; word < changes.length; word++) {
-            for (long bits = changes[word]; bits != 0; bits &= bits - 1) {
-                starts[run++] = word * Long.SIZE + Long.numberOfTrailingZeros(bits);
-            }
-        }
+        Bitmaps.list(changes, 0, starts);
         System.arraycopy(starts, 1, ends, 0, count - 1);
         ends[count - 1] = size;
         if (heads == null) {
@@ -74,12 +70,9 @@ final class Runs {
                 carry = nulls >>> (Long.SIZE - 1);
             }
         }
-        int count = 0;
         for (int word = 0; word < changes.length; word++) {
-            int rows = keys.size() - word * Long.SIZE;
-            changes[word] &= rows >= Long.SIZE ? -1L : (1L << Math.max(0, rows)) - 1;
-            count += Long.bitCount(changes[word]);
-        }
-        return count;
+ changes[word] &= Bitmaps.lowBits(keys.size() - word * Long.SIZE);
+ }
+ return Bitmaps.count(changes);
     }
 }

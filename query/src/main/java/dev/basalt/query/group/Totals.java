@@ -77,13 +77,13 @@ final class Totals {
         }
     }
 
-    void merge(Totals other, int[] groups) {
-        reach += other.reach;
-        for (int group = 0; group < groups.length; group++) {
-            if (!other.fitsLong(group)) {
-                wrap(groups[group], other.wraps[group]);
+    void merge(Totals other, Moves moves) {
+        reach = Double.POSITIVE_INFINITY;
+        for (int i = 0; i < moves.count; i++) {
+            if (!other.fitsLong(moves.from[i])) {
+                wrap(moves.to[i], other.wraps[moves.from[i]]);
             }
-            addChecked(groups[group], other.lows[group]);
+            addChecked(moves.to[i], other.lows[moves.from[i]]);
         }
     }
 

@@ -66,6 +66,14 @@ final class TupleIds {
         }
     }
 
+    void dropIndex() {
+        dropHashed();
+        if (dense != null) {
+            dense.release();
+            dense = null;
+        }
+    }
+
     private void dropHashed() {
         if (hashed != null) {
             hashed.release();

@@ -1,7 +1,7 @@
 package dev.basalt.query.plan;
 
 import dev.basalt.query.expr.Evaluator;
-import dev.basalt.query.rows.Gather;
+import dev.basalt.query.rows.Selection;
 import dev.basalt.scan.BatchCursor;
 import dev.basalt.scan.ColumnBatch;
 import java.util.List;
@@ -10,7 +10,7 @@ import java.util.List;
 final class Filtering implements Pipeline.Reader {
     private final Pipeline.Reader input;
     private final Evaluator condition;
-    private final int[] rows = new int[ColumnBatch.CAPACITY];
+    private final Selection selection = new Selection();
     private final ColumnBatch kept;
 
     Filtering(Pipeline.Reader input, Plan.Where plan) {
@@ -24,12 +24,12 @@ final class Filtering implements Pipeline.Reader {
         BatchCursor batches = input.split(index, hints);
         return () -> {
             for (ColumnBatch batch = batches.next(); batch != null; batch = batches.next()) {
-                int count = Gather.trueRows(condition.evaluate(batch), batch.size(), rows);
+                int count = selection.whereTrue(condition.evaluate(batch), batch.size());
                 if (count == batch.size()) {
                     return batch;
                 } else if (count > 0) {
                     for (int i = 0; i < kept.width(); i++) {
-                        Gather.rows(batch.column(i), rows, count, kept.column(i));
+                        selection.copy(batch.column(i), kept.column(i));
                     }
                     kept.setSize(count);
                     return kept;

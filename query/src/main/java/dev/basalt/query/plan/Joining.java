@@ -1,5 +1,6 @@
 package dev.basalt.query.plan;
 
+import dev.basalt.query.rows.Selection;
 import dev.basalt.query.expr.Evaluator;
 import dev.basalt.query.group.Grouper;
 import dev.basalt.query.rows.Gather;
@@ -53,7 +54,8 @@ final class Joining implements Pipeline.Reader {
     private final int[] probeRows = new int[ColumnBatch.CAPACITY];
     private final int[] buildRows = new int[ColumnBatch.CAPACITY];
     private final int[] passing = new int[ColumnBatch.CAPACITY];
-    private @Nullable ColumnBatch probe;
+    private final Selection selection = new Selection();
+ private @Nullable ColumnBatch probe;
     private int nextProbeRow;
 
     private Joining(Pipeline.Reader input, Plan.Join plan, Shared shared, Cancellation cancellation) {
@@ -146,8 +148,8 @@ final class Joining implements Pipeline.Reader {
         int count = onlyFirst ? pairWithFirst(batch.size()) : pairWithEach(batch.size());
         if (residual != null && count > 0) {
             fill(batch, count, onlyFirst);
-            int pairs = count;
-            count = Gather.trueRows(residual.evaluate(joined), pairs, passing);
+            count = selection.whereTrue(residual.evaluate(joined), count);
+ selection.list(0, passing);
             for (int i = 0; i < count; i++) {
                 probeRows[i] = probeRows[passing[i]];
                 buildRows[i] = buildRows[passing[i]];

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Chooses the rows of a batch that may be among the first in an order, going by the first digit of the first key. */
 public final class Contenders {
-    private static final Kernels KERNELS = Kernels.best();
+    
     private static final int[] EVERY_ROW = Gather.everyRow();
 
     /** With more than this many times the limit left, the batch sets a bar of its own. */
@@ -21,7 +21,8 @@ public final class Contenders {
     private final long limit;
     private final ColumnType type;
     private @Nullable ColumnVector bar;
-    private long[] ranks = {};
+    private final Selection selection = new Selection();
+ private long[] ranks = {};
     private int[] rows = EVERY_ROW;
 
     public Contenders(List<SortKey> keys, List<ColumnType> types, long limit) {
@@ -63,9 +64,7 @@ public final class Contenders {
             worst = ranks[0];
         }
         rank(batch.column(key.column()), size, key);
-        if (KERNELS.min(ranks, 0, size) > worst) {
-            return 0;
-        }
+        
         int count = keepUpTo(worst, size);
         if (count / CROWD > limit) {
             long[] sorted = Arrays.copyOf(ranks, size);
@@ -79,12 +78,9 @@ public final class Contenders {
         if (rows == EVERY_ROW) {
             rows = new int[ColumnBatch.CAPACITY];
         }
-        int count = 0;
-        for (int row = 0; row < size; row++) {
-            rows[count] = row;
-            count += ranks[row] <= worst ? 1 : 0;
-        }
-        return count;
+        int count = selection.whereBetween(ranks, size, Long.MIN_VALUE, worst);
+ selection.list(0, rows);
+ return count;
     }
 
     /** Gives each row a long that is never less than that of an earlier row in the order. */

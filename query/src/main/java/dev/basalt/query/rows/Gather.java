@@ -1,5 +1,7 @@
 package dev.basalt.query.rows;
 
+import dev.basalt.columnar.Bitmaps;
+import java.util.Arrays;
 import dev.basalt.scan.ColumnBatch;
 import dev.basalt.scan.ColumnVector;
 import java.util.stream.IntStream;
@@ -14,35 +16,24 @@ public final class Gather {
         if (from.hasNulls()) {
             bits(from.nulls(), rows, 0, count, to.nulls());
         }
-        if (from.isCoded()) {
-            to.useDictionary(from.strings());
-        } else {
-            to.borrow(from.strings());
-        }
+        shareStrings(from, to);
+ }
+
+ static void shareStrings(ColumnVector from, ColumnVector to) {
+ if (from.isCoded()) {
+ to.useDictionary(from.strings());
+ } else {
+ to.borrow(from.strings());
+ }
     }
 
     /** Fills a vector with nulls. */
     public static void nulls(int count, ColumnVector to) {
         to.clear();
-        for (int row = 0; row < count; row++) {
-            to.setNull(row);
-        }
+        Arrays.setAll(to.nulls(), word -> Bitmaps.lowBits(count - word * Long.SIZE));
     }
 
-    /** Lists the rows in which a boolean is true, and returns how many there are. */
-    public static int trueRows(ColumnVector condition, int size, int[] rows) {
-        long[] values = condition.longs();
-        int count = 0;
-        for (int word = 0; word * Long.SIZE < size; word++) {
-            int first = word * Long.SIZE;
-            long known = ~condition.nulls()[word];
-            for (int row = first, end = Math.min(size, first + Long.SIZE); row < end; row++) {
-                rows[count] = row;
-                count += (int) (values[row] & (known >>> row) & 1);
-            }
-        }
-        return count;
-    }
+    
 
     static void longs(long[] from, int[] rows, int offset, int count, long[] to) {
         for (int i = 0; i < count; i++) {

@@ -76,7 +76,8 @@ public final class QueryMemory implements AutoCloseable {
         return Arrays.copyOf(array, (int) length);
     }
 
-    private void reserveArray(long oldLength, long length, int elementBytes) {
+    /** For an array of another kind, which the caller resizes. */
+ public void reserveArray(long oldLength, long length, int elementBytes) {
         Limits.check(length, MAX_ARRAY_LENGTH, "rows or groups that a query holds");
         reserve((length - oldLength) * elementBytes);
     }
