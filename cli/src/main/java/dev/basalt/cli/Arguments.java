@@ -47,7 +47,10 @@ final class Arguments {
         try {
             parsed = parser(args.length == 0 ? "" : args[0]).parseArgs(args);
         } catch (ParameterException e) {
-            throw new Misuse(e.getMessage() + " (see " + e.getCommandLine().getCommandSpec().qualifiedName() + " --help)", e);
+            throw new Misuse(
+                    e.getMessage() + " (see "
+                            + e.getCommandLine().getCommandSpec().qualifiedName() + " --help)",
+                    e);
         }
         ParseResult chosen = parsed.hasSubcommand() ? parsed.subcommand() : parsed;
         if (parsed.isVersionHelpRequested()) {

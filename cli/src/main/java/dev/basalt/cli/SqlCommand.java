@@ -34,7 +34,10 @@ final class SqlCommand extends StoreCommand {
     @Override
     void run(Output out) {
         try (SqlStore store = new SqlStore(directory)) {
-            if (text == null && out.isTerminal() && System.console() instanceof Console console && console.isTerminal()) {
+            if (text == null
+                    && out.isTerminal()
+                    && System.console() instanceof Console console
+                    && console.isTerminal()) {
                 SqlShell.onSystemTerminal(store, format);
                 return;
             }

@@ -43,8 +43,16 @@ class SqlShellTest {
     private void inShell(Executable typing) throws Throwable {
         Pipe keys = Pipe.open();
         keyboard = Channels.newOutputStream(keys.sink());
-        terminal = TerminalBuilder.builder().system(false).provider("ffm").type("xterm").size(Size.of(200, 50)).streams(Channels.newInputStream(keys.source()), screen).build();
-        try (SqlStore store = new SqlStore(temp.resolve("db")); Terminal _ = terminal; OutputStream _ = keyboard) {
+        terminal = TerminalBuilder.builder()
+                .system(false)
+                .provider("ffm")
+                .type("xterm")
+                .size(Size.of(200, 50))
+                .streams(Channels.newInputStream(keys.source()), screen)
+                .build();
+        try (SqlStore store = new SqlStore(temp.resolve("db"));
+                Terminal _ = terminal;
+                OutputStream _ = keyboard) {
             CompletableFuture<Void> shell = CompletableFuture.runAsync(
                     new SqlShell(store, Format.TABLE, terminal, history())::run,
                     Thread.ofPlatform().daemon()::start);

@@ -1,6 +1,5 @@
 package dev.basalt.columnar;
 
-import dev.basalt.core.filter.ScanBuffers;
 import static java.util.Objects.requireNonNull;
 
 import dev.basalt.columnar.encoding.Dictionary;
@@ -10,6 +9,7 @@ import dev.basalt.columnar.encoding.StringDictionary;
 import dev.basalt.columnar.encoding.StringReader;
 import dev.basalt.columnar.encoding.Vectors;
 import dev.basalt.columnar.kernel.Kernels;
+import dev.basalt.core.filter.ScanBuffers;
 import dev.basalt.core.filter.ScanCounters;
 import dev.basalt.scan.ByteStrings;
 import dev.basalt.scan.ColumnVector;
@@ -30,30 +30,30 @@ final class ScanColumn {
     private final int number;
     private final ScanCounters counters;
     private final ScanBuffers buffers;
- private final int bufferNumber;
+    private final int bufferNumber;
     private final Zone zone;
     private final long[] nulls = new long[Vectors.WORDS];
     private @Nullable Chunk chunk;
     private @Nullable Dictionary dictionary;
 
- /** The codes if there is a dictionary, otherwise the longs, and null for strings that have no codes. */
- private @Nullable LongValues numbers;
+    /** The codes if there is a dictionary, otherwise the longs, and null for strings that have no codes. */
+    private @Nullable LongValues numbers;
 
- private long[] scratch = {};
- private @Nullable StringReader reader;
+    private long[] scratch = {};
+    private @Nullable StringReader reader;
     private @Nullable ByteStrings stringEntries;
     private long @Nullable [] longEntries;
     private long[] decoded = {};
     private int decodedVector = -1;
 
     /** Array 0 of the buffers is every column's scratch, and the one of {@code bufferNumber} is this one's own. */
- ScanColumn(Stripe stripe, int id, ScanCounters counters, ScanBuffers buffers, int bufferNumber) {
+    ScanColumn(Stripe stripe, int id, ScanCounters counters, ScanBuffers buffers, int bufferNumber) {
         this.stripe = stripe;
         this.id = id;
         this.number = stripe.columns().numberOf(id);
         this.counters = counters;
         this.buffers = buffers;
- this.bufferNumber = bufferNumber;
+        this.bufferNumber = bufferNumber;
         this.zone =
                 number < 0 ? Zone.allNull(stripe.rows()) : stripe.entry(number).zone();
     }
@@ -66,9 +66,9 @@ final class ScanColumn {
     Chunk chunk() {
         if (chunk == null) {
             chunk = stripe.chunk(number);
- dictionary = chunk.dictionary();
- numbers = dictionary != null ? dictionary.codes() : chunk.longs();
- scratch = buffers.array(0, LongValues.SCRATCH_LONGS);
+            dictionary = chunk.dictionary();
+            numbers = dictionary != null ? dictionary.codes() : chunk.longs();
+            scratch = buffers.array(0, LongValues.SCRATCH_LONGS);
             counters.addColumnBytes(id, stripe.bytesRead(number));
         }
         return chunk;
@@ -88,9 +88,9 @@ final class ScanColumn {
     }
 
     private @Nullable LongValues numbers() {
- chunk();
- return numbers;
- }
+        chunk();
+        return numbers;
+    }
 
     /** A vector's codes or longs, which the filter and the projection share. */
     long[] decode(int vector) {

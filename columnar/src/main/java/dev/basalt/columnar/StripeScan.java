@@ -1,10 +1,7 @@
 package dev.basalt.columnar;
 
-import dev.basalt.core.filter.ScanBuffers;
-import dev.basalt.columnar.encoding.LongValues;
 import dev.basalt.columnar.encoding.Vectors;
-import dev.basalt.core.filter.LongRanges;
-import dev.basalt.core.filter.Predicate;
+import dev.basalt.core.filter.ScanBuffers;
 import dev.basalt.core.filter.ScanCounters;
 import dev.basalt.core.filter.ScanRequest;
 import dev.basalt.scan.BatchCursor;
@@ -12,7 +9,6 @@ import dev.basalt.scan.ColumnBatch;
 import dev.basalt.scan.Outline;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -24,11 +20,11 @@ final class StripeScan implements BatchCursor {
     private final int toRow;
     private final long @Nullable [] masked;
     private final Map<Integer, ScanColumn> columnsById = new HashMap<>();
- private final ScanBuffers buffers;
+    private final ScanBuffers buffers;
     private final long[] selection = new long[Vectors.WORDS];
     private final VectorFilter filter;
     private final ScanColumn[] projection;
-    
+
     private int nextVector;
     private int read;
     private int skipped;
@@ -52,10 +48,9 @@ final class StripeScan implements BatchCursor {
         Arrays.setAll(projection, i -> column(request.columns().get(i).id()));
     }
 
-    
-
     private ScanColumn column(int id) {
-        return columnsById.computeIfAbsent(id, _ -> new ScanColumn(stripe, id, request.counters(), buffers, columnsById.size() + 1));
+        return columnsById.computeIfAbsent(
+                id, _ -> new ScanColumn(stripe, id, request.counters(), buffers, columnsById.size() + 1));
     }
 
     @Override
@@ -101,8 +96,8 @@ final class StripeScan implements BatchCursor {
             }
             extremes.setSize(2);
             skipped = Vectors.count(toRow);
- nextVector = skipped;
- end();
+            nextVector = skipped;
+            end();
             return new Outline(
                     stripe.rows(),
                     extremes,
@@ -117,7 +112,7 @@ final class StripeScan implements BatchCursor {
     private void end() {
         if (!ended) {
             ended = true;
- request.giveBack(buffers);
+            request.giveBack(buffers);
             request.counters().addVectors(read, skipped);
             if (read == 0) {
                 request.counters().addStripe(false);

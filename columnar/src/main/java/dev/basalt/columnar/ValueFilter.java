@@ -40,12 +40,12 @@ final class ValueFilter implements VectorFilter {
     private @Nullable Bounds bounds;
     private @Nullable ValueMatcher matcher;
 
- /** The vector last judged, and what its statistics showed. */
- private int judged = -1;
+    /** The vector last judged, and what its statistics showed. */
+    private int judged = -1;
 
- private Verdict verdict = Verdict.SOME;
- private boolean hasNulls;
- private boolean valuesPass;
+    private Verdict verdict = Verdict.SOME;
+    private boolean hasNulls;
+    private boolean valuesPass;
 
     private ValueFilter(ScanColumn column, Supplier<Bounds> boundsMaker, Supplier<ValueMatcher> matcherMaker) {
         this.column = column;
@@ -97,7 +97,7 @@ final class ValueFilter implements VectorFilter {
             return;
         }
         if (hasNulls) {
- Bitmaps.remove(selection, column.nulls(vector));
+            Bitmaps.remove(selection, column.nulls(vector));
         }
         if (!valuesPass) {
             if (matcher == null) {

@@ -8,7 +8,6 @@ public interface BatchCursor {
     @Nullable
     ColumnBatch next();
 
-
     /** Asked in place of the batches: an exact outline of them all, or null if they must be read to learn it. */
     default @Nullable Outline outline() {
         return null;

@@ -51,7 +51,8 @@ class QueryModelTest {
             }
             change(table, random);
             checkOutlines(table, false);
- for (Column column : SCHEMA.columns()) { check(table, random, List.of(column.name()), "seed " + seed);
+            for (Column column : SCHEMA.columns()) {
+                check(table, random, List.of(column.name()), "seed " + seed);
             }
             for (int round = 0; round < 40; round++) {
                 List<String> groupBy = random.ints(
@@ -74,7 +75,9 @@ class QueryModelTest {
             aggregates.add(Aggregate.count());
             QueryResult result = Query.from(table).select(aggregates.toArray(Aggregate[]::new));
             assertArrayEquals(
-                    NaiveQuery.run(SCHEMA, List.copyOf(model.values()), List.of(), aggregates).getFirst().toArray(),
+                    NaiveQuery.run(SCHEMA, List.copyOf(model.values()), List.of(), aggregates)
+                            .getFirst()
+                            .toArray(),
                     result.rows().getFirst().toArray(),
                     column.name());
             if (column.type().isStoredAsLong()) {

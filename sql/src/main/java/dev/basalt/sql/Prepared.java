@@ -80,7 +80,8 @@ public final class Prepared {
         if (parameters.size() != count) {
             throw new StatementException(
                     SqlState.WRONG_PARAMETERS,
-                    "the statement has " + count + (count == 1 ? " parameter" : " parameters") + ", and was given " + parameters.size());
+                    "the statement has " + count + (count == 1 ? " parameter" : " parameters") + ", and was given "
+                            + parameters.size());
         }
     }
 
@@ -108,7 +109,10 @@ public final class Prepared {
                     plan = explain.lines(run, profiled, parameters);
                 }
             } else {
-                plan = ((Command.Reading) command).plans(run, parameters).getFirst().plan();
+                plan = ((Command.Reading) command)
+                        .plans(run, parameters)
+                        .getFirst()
+                        .plan();
             }
             List<ResultColumn> columns = new ArrayList<>();
             for (ColumnType type : plan.types()) {

@@ -14,7 +14,9 @@ public final class Script {
 
     /** The text of each of the {@link #spans}. */
     public static List<String> split(String text) {
-        return spans(text).stream().map(span -> text.substring(span.start, span.end)).toList();
+        return spans(text).stream()
+                .map(span -> text.substring(span.start, span.end))
+                .toList();
     }
 
     /** Each statement from its first token to its last, without the semicolon. Empty ones are left out. */

@@ -206,7 +206,8 @@ public final class Session implements AutoCloseable {
     private void checkWritable() {
         checkOpen();
         if (readOnly || frozen != null) {
-            throw new StatementException(SqlState.READ_ONLY, readOnly ? "the connection is read-only" : "the store is read-only");
+            throw new StatementException(
+                    SqlState.READ_ONLY, readOnly ? "the connection is read-only" : "the store is read-only");
         }
     }
 
@@ -224,7 +225,9 @@ public final class Session implements AutoCloseable {
         AtomicInteger tries = new AtomicInteger();
         return store.transact(own -> {
             if (tries.incrementAndGet() > LEAST_TRIES && System.nanoTime() - start > RETRY_TIME.toNanos()) {
-                throw new StatementException(SqlState.CONFLICT, "the rows that the statement reads keep changing: narrow it, or run it again");
+                throw new StatementException(
+                        SqlState.CONFLICT,
+                        "the rows that the statement reads keep changing: narrow it, or run it again");
             }
             return work.apply(own);
         });
@@ -235,7 +238,8 @@ public final class Session implements AutoCloseable {
         checkWritable();
         if (begun || wrote) {
             throw new StatementException(
-                    SqlState.IN_TRANSACTION, "CREATE, ALTER and DROP cannot be part of a transaction: commit or roll back first");
+                    SqlState.IN_TRANSACTION,
+                    "CREATE, ALTER and DROP cannot be part of a transaction: commit or roll back first");
         }
         rollback();
     }

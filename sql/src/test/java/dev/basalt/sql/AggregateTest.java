@@ -11,7 +11,8 @@ import org.junit.jupiter.api.Test;
 class AggregateTest extends SqlFixture {
     @Test
     void vectorisedAndRowWiseAggregatesAgree() {
-        String measures = "count(*), count(x), sum(x), avg(x), max(s), sum(DISTINCT x), bool_and(x > 5), count(*) FILTER (WHERE x > 10)";
+        String measures =
+                "count(*), count(x), sum(x), avg(x), max(s), sum(DISTINCT x), bool_and(x > 5), count(*) FILTER (WHERE x > 10)";
         gives("5,4,55,13.75,é,35,false,2", "SELECT " + measures + " FROM t");
         gives("5,4,55,13.75,é,35,false,2,15.0", "SELECT " + measures + ", median(x) FROM t");
         gives("0,-,-", "SELECT count(*), sum(x), median(x) FROM t WHERE id > 9");
@@ -19,7 +20,9 @@ class AggregateTest extends SqlFixture {
 
     @Test
     void orderedAggregates() {
-        gives("a-é-b-a,a;b;é", "SELECT string_agg(s, '-' ORDER BY id DESC), string_agg(DISTINCT s, ';' ORDER BY s) FROM t");
+        gives(
+                "a-é-b-a,a;b;é",
+                "SELECT string_agg(s, '-' ORDER BY id DESC), string_agg(DISTINCT s, ';' ORDER BY s) FROM t");
         gives(
                 "8.75,20,20,5",
                 "SELECT percentile_cont(0.25) WITHIN GROUP (ORDER BY x), percentile_disc(0.5) WITHIN GROUP (ORDER BY x DESC),"
@@ -28,10 +31,13 @@ class AggregateTest extends SqlFixture {
 
     @Test
     void statisticsKeepTheirPrecisionFarFromZero() {
-        String statistics = "var_samp(id + 1e12), var_pop(id), corr(id, 1e9 - id), regr_slope(3 * id, id), stddev(g * 0 + 0.1e0)";
+        String statistics =
+                "var_samp(id + 1e12), var_pop(id), corr(id, 1e9 - id), regr_slope(3 * id, id), stddev(g * 0 + 0.1e0)";
         gives("2.5,2.0,-1.0,3.0,0.0", "SELECT " + statistics + " FROM t");
         gives("2.5,2.0,-1.0,3.0,0.0,3.0", "SELECT " + statistics + ", median(id) FROM t");
-        gives("1,50.0,25.0 2,-,0.0 -,-,0.0", "SELECT g, var_samp(x), covar_pop(x, id * 10) FROM t GROUP BY g ORDER BY g");
+        gives(
+                "1,50.0,25.0 2,-,0.0 -,-,0.0",
+                "SELECT g, var_samp(x), covar_pop(x, id * 10) FROM t GROUP BY g ORDER BY g");
         gives("NaN,-", "SELECT var_pop(x * 'Infinity'::double), var_pop(x) FILTER (WHERE id > 9) FROM t");
     }
 
@@ -52,15 +58,15 @@ class AggregateTest extends SqlFixture {
                 "SELECT lag(x IGNORE NULLS) OVER w, lead(x, 2, 0) OVER w, nth_value(x, 2) OVER w"
                         + " FROM t WINDOW w AS (ORDER BY id) ORDER BY id");
         gives("2 3 5", "SELECT id FROM t QUALIFY row_number() OVER (PARTITION BY g ORDER BY x DESC) = 1 ORDER BY id");
-        gives("2 4 5", "SELECT id FROM t QUALIFY rank() OVER (PARTITION BY g ORDER BY x DESC NULLS LAST) <= 1 ORDER BY id");
+        gives(
+                "2 4 5",
+                "SELECT id FROM t QUALIFY rank() OVER (PARTITION BY g ORDER BY x DESC NULLS LAST) <= 1 ORDER BY id");
         gives("30 50 55", "SELECT sum(sum(x)) OVER (ORDER BY g) FROM t GROUP BY g ORDER BY g");
     }
 
     @Test
     void windowsKeepEveryDigitAndCodePoint() {
-        gives(
-                "18446744073709551614,😀,2020-01-01T00:00:00.000001,2",
-                """
+        gives("18446744073709551614,😀,2020-01-01T00:00:00.000001,2", """
                 SELECT sum(n) OVER (), max(s) OVER (), max(at) OVER (), count(*) OVER (PARTITION BY d) FROM (VALUES
                   (9223372036854775807, '～', TIMESTAMP '2020-01-01 00:00:00.000001', 0e0),
                   (9223372036854775807, '😀', TIMESTAMP '2020-01-01 00:00:00', '-0'::double)) v(n, s, at, d) LIMIT 1""");
@@ -82,7 +88,8 @@ class AggregateTest extends SqlFixture {
         Random random = new Random(2);
         for (int i = 0; i < 60; i++) {
             String unit = List.of("ROWS", "RANGE", "GROUPS").get(i % 3);
-            String exclusion = List.of("NO OTHERS", "CURRENT ROW", "GROUP", "TIES").get(i % 4);
+            String exclusion =
+                    List.of("NO OTHERS", "CURRENT ROW", "GROUP", "TIES").get(i % 4);
             int sign = random.nextBoolean() ? 1 : -1;
             int from = random.nextInt(-4, 3);
             int to = from + random.nextInt(5);
@@ -90,15 +97,33 @@ class AggregateTest extends SqlFixture {
             for (int row = 0; row < keys.length; row++) {
                 int bits = 0;
                 for (int other = 0; other < keys.length; other++) {
-                    int distance = sign * (i % 3 == 0 ? other - row : i % 3 == 1 ? keys[other] - keys[row] : groups[other] - groups[row]);
+                    int distance = sign
+                            * (i % 3 == 0
+                                    ? other - row
+                                    : i % 3 == 1 ? keys[other] - keys[row] : groups[other] - groups[row]);
                     boolean peer = i % 3 == 0 ? other == row : keys[other] == keys[row];
-                    boolean excluded = List.of(false, other == row, peer, peer && other != row).get(i % 4);
+                    boolean excluded = List.of(false, other == row, peer, peer && other != row)
+                            .get(i % 4);
                     bits |= distance >= from && distance <= to && !excluded ? 1 << other : 0;
                 }
-                expected.add(bits == 0 ? "-,-" : bits + "," + keys[sign > 0 ? Integer.numberOfTrailingZeros(bits) : 31 - Integer.numberOfLeadingZeros(bits)]);
+                expected.add(
+                        bits == 0
+                                ? "-,-"
+                                : bits + ","
+                                        + keys[
+                                                sign > 0
+                                                        ? Integer.numberOfTrailingZeros(bits)
+                                                        : 31 - Integer.numberOfLeadingZeros(bits)]);
             }
-            String query = "SELECT sum(bit) OVER f, first_value(k) OVER f FROM w WINDOW f AS (ORDER BY %s %s %s BETWEEN %s AND %s EXCLUDE %s) ORDER BY bit"
-                    .formatted(i % 3 == 0 ? "bit" : "k", sign > 0 ? "ASC" : "DESC", unit, bound(from), bound(to), exclusion);
+            String query =
+                    "SELECT sum(bit) OVER f, first_value(k) OVER f FROM w WINDOW f AS (ORDER BY %s %s %s BETWEEN %s AND %s EXCLUDE %s) ORDER BY bit"
+                            .formatted(
+                                    i % 3 == 0 ? "bit" : "k",
+                                    sign > 0 ? "ASC" : "DESC",
+                                    unit,
+                                    bound(from),
+                                    bound(to),
+                                    exclusion);
             assertEquals(expected, lines(session, query), query);
         }
     }
@@ -114,7 +139,9 @@ class AggregateTest extends SqlFixture {
         fails(SqlState.OUT_OF_MEMORY, "SELECT median(i)" + many);
         fails(SqlState.OUT_OF_MEMORY, "SELECT sum(i) OVER ()" + many);
         fails(SqlState.OUT_OF_MEMORY, "SELECT x IN (SELECT i" + many + ") FROM t");
-        fails(SqlState.OUT_OF_MEMORY, "WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n FROM r, t) SELECT count(*) FROM r");
+        fails(
+                SqlState.OUT_OF_MEMORY,
+                "WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n FROM r, t) SELECT count(*) FROM r");
         fails(SqlState.OUT_OF_MEMORY, "INSERT INTO t (id) SELECT i + 9" + many);
         gives("5", "SELECT count(*) FROM t");
     }

@@ -20,7 +20,11 @@ class ChangeTest extends SqlFixture {
                   n DECIMAL, s VARCHAR(9), y BYTEA, j JSON, e DATE, t TIMESTAMP(9), z TIMESTAMP WITH TIME ZONE)""");
         assertEquals(
                 "[BIGINT, BOOLEAN, INTEGER, REAL, DOUBLE, DECIMAL(6,2), DECIMAL, VARCHAR, VARBINARY, JSON, DATE, TIMESTAMP(9), TIMESTAMPTZ]",
-                session.schema("a").columns().stream().map(Column::type).map(TypeNames::declared).toList().toString());
+                session.schema("a").columns().stream()
+                        .map(Column::type)
+                        .map(TypeNames::declared)
+                        .toList()
+                        .toString());
         run("""
                 INSERT INTO a VALUES (-9223372036854775808, TRUE, 1 + 1, 0.5, 1e3, 1.005, 0.123456789012345678901, 'it''s', 'y',
                   '{"a": 1}', DATE '2020-01-02', '2020-01-02 03:04:05.123456789', '2020-01-02 03:00+01')""");
@@ -60,7 +64,9 @@ class ChangeTest extends SqlFixture {
         assertEquals(1, run("INSERT INTO t (id, x) VALUES (3, 0), (7, 0) ON CONFLICT DO NOTHING"));
         assertEquals(
                 2,
-                run("INSERT INTO t (id, x) VALUES (4, 1), (5, 1), (4, 2) ON CONFLICT (id) DO UPDATE SET x = x + excluded.x WHERE g = ?", 2));
+                run(
+                        "INSERT INTO t (id, x) VALUES (4, 1), (5, 1), (4, 2) ON CONFLICT (id) DO UPDATE SET x = x + excluded.x WHERE g = ?",
+                        2));
         gives("1,7,p 2,20,kept 3,-,- 4,23,é 5,5,a 6,6,q 7,0,-", "SELECT id, x, s FROM t ORDER BY id");
         fails(SqlState.INVALID, "INSERT INTO t (id) VALUES (1) ON CONFLICT (x) DO NOTHING");
     }

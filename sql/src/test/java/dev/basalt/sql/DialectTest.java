@@ -16,8 +16,9 @@ import org.junit.jupiter.api.Test;
 class DialectTest extends SqlFixture {
     @Test
     void keywordsNameColumnsEverywhere() {
-        String words = "key value year month day hour minute second date time timestamp user count end offset limit left"
-                + " desc range rows row interval position window filter partition first language system result set default";
+        String words =
+                "key value year month day hour minute second date time timestamp user count end offset limit left"
+                        + " desc range rows row interval position window filter partition first language system result set default";
         for (String word : words.split(" ", -1)) {
             run("CREATE TABLE k (@ INT PRIMARY KEY, other INT)".replace("@", word));
             run("INSERT INTO k (@, other) VALUES (1, 2), (3, 4)".replace("@", word));
@@ -32,9 +33,7 @@ class DialectTest extends SqlFixture {
 
     @Test
     void theSameWordsStillWorkAsSyntax() {
-        gives(
-                "3,2020,2020-01-05T05:04",
-                """
+        gives("3,2020,2020-01-05T05:04", """
                 SELECT EXTRACT(hour FROM date), year(date) AS year, date + INTERVAL '3 days' + INTERVAL (hour) HOUR
                 FROM (VALUES (TIMESTAMP '2020-01-02 03:04', 2)) AS v(date, hour) WHERE date > DATE '2020-01-01'""");
     }
@@ -55,7 +54,9 @@ class DialectTest extends SqlFixture {
     void takesWhatPeopleWriteInPostgres() {
         gives("3,ü;,1", "/* a /* nested */ comment */ SELECT 1 + 2, 'ü;', 7 % 2; -- the end");
         gives("1 5", "SELECT id FROM t WHERE s ILIKE 'A%' AND x != 7 ORDER BY id");
-        gives("11,1.0,y", "SELECT (x + 1)::text, t.id::double precision, CASE WHEN x > 1 THEN 'y' END::text FROM t WHERE id = 1");
+        gives(
+                "11,1.0,y",
+                "SELECT (x + 1)::text, t.id::double precision, CASE WHEN x > 1 THEN 'y' END::text FROM t WHERE id = 1");
         gives("5", "SELECT count(*)::int FROM t");
         gives("0,2 1,3", "SELECT id % 2 AS odd, count(*) FROM t GROUP BY odd ORDER BY 1");
         gives("2 3", "SELECT id FROM t ORDER BY id OFFSET 1 ROWS FETCH FIRST 2 ROWS ONLY");
@@ -78,7 +79,8 @@ class DialectTest extends SqlFixture {
 
     @Test
     void describesColumnsAndParameters() {
-        Prepared query = session.prepare("SELECT id, (x + 1) * 2, count(*) FROM t WHERE s = ? AND id > ? GROUP BY 1, 2");
+        Prepared query =
+                session.prepare("SELECT id, (x + 1) * 2, count(*) FROM t WHERE s = ? AND id > ? GROUP BY 1, 2");
         assertEquals(
                 List.of(
                         new ResultColumn("id", ColumnType.LONG, false),
@@ -95,14 +97,23 @@ class DialectTest extends SqlFixture {
 
     @Test
     void mistakesHaveTheirPlaceAndAPlainMessage() {
-        says("line 3, column 17: there is no column nope", SqlState.UNKNOWN_COLUMN, "SELECT 'a\nb'::text, id\r\nFROM t ORDER BY\tnope");
+        says(
+                "line 3, column 17: there is no column nope",
+                SqlState.UNKNOWN_COLUMN,
+                "SELECT 'a\nb'::text, id\r\nFROM t ORDER BY\tnope");
         says("line 1, column 15: there is no table nope", SqlState.UNKNOWN_TABLE, "SELECT * FROM nope");
         says("line 1, column 10: syntax error at ,", SqlState.SYNTAX, "SELECT x,, id FROM t");
         says("line 1, column 8: this quote is never closed", SqlState.SYNTAX, "SELECT 'abc");
-        says("line 1, column 8: x must be in GROUP BY or inside an aggregate", SqlState.INVALID, "SELECT x, count(*) FROM t");
+        says(
+                "line 1, column 8: x must be in GROUP BY or inside an aggregate",
+                SqlState.INVALID,
+                "SELECT x, count(*) FROM t");
         says("line 1, column 18: there is no column y", SqlState.UNKNOWN_COLUMN, "UPDATE t SET x = y");
         says("line 1, column 11: only one statement can run at a time", SqlState.SYNTAX, "SELECT 1; SELECT 2");
-        says("line 1, column 8: DISTINCT ON is not supported", SqlState.NOT_SUPPORTED, "SELECT DISTINCT ON (g) g FROM t");
+        says(
+                "line 1, column 8: DISTINCT ON is not supported",
+                SqlState.NOT_SUPPORTED,
+                "SELECT DISTINCT ON (g) g FROM t");
         fails(SqlState.SYNTAX, "SELECT 0x1F");
         fails(SqlState.SYNTAX, "DELETE FROM t WHERE id > 0 LIMIT 1");
         fails(SqlState.SYNTAX, "");

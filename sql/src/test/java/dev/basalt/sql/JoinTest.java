@@ -32,7 +32,8 @@ class JoinTest extends SqlFixture {
         assertEquals(
                 List.of("Hash join, right, on g = g", "  Scan big (id, g)", "  Scan u (g)"),
                 lines(session, "EXPLAIN SELECT id FROM u LEFT JOIN big ON u.g = big.g"));
-        assertFalse(rows("EXPLAIN SELECT 1 FROM t, u, big WHERE t.id = big.id AND u.n = big.x").contains("Loop"));
+        assertFalse(rows("EXPLAIN SELECT 1 FROM t, u, big WHERE t.id = big.id AND u.n = big.x")
+                .contains("Loop"));
         plans("Hash join", "SELECT 1 FROM t, u WHERE (t.g = u.g AND x = 1) OR (t.g = u.g AND n = 2)");
     }
 
@@ -106,7 +107,9 @@ class JoinTest extends SqlFixture {
     void recursionAndGeneratedRows() {
         gives("1 2 3", "WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r) SELECT * FROM r LIMIT 3");
         gives("1 2 4", "WITH RECURSIVE r(n) AS (SELECT 1 UNION SELECT n * 2 % 7 FROM r) SELECT * FROM r");
-        gives("1 1.5 2.25 3.375", "WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n * 1.5 FROM r WHERE n < 3) SELECT * FROM r");
+        gives(
+                "1 1.5 2.25 3.375",
+                "WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n * 1.5 FROM r WHERE n < 3) SELECT * FROM r");
         gives("1,1 10,2", "SELECT v, i FROM t, UNNEST(ARRAY[g, x]) WITH ORDINALITY z(v, i) WHERE id = 1");
         gives("6", "SELECT count(*) FROM t, generate_series(1, t.g) z(i)");
         gives("10 6 2", "SELECT * FROM generate_series(10, 1, -4)");

@@ -40,17 +40,23 @@ class ScanTest extends SqlFixture {
     @Test
     void keySearchesAgreeWithPlainEvaluation() {
         run("CREATE TABLE k (a INT, b TEXT, c INT, PRIMARY KEY (a, b, c))");
-        run("INSERT INTO k SELECT i % 4 - 1, substring('abb', 1, (i / 4 % 4)::int), i / 16 FROM generate_series(0, 63) z(i)");
-        List<String> forA = List.of("@ = 1", "@ IN (2, 0, 2)", "@ > 0", "@ <= 1.5", "@ <> 1", "NOT @ < 1", "@ = 1 AND @ = 2");
-        List<String> forB = List.of("@ = 'a'", "@ IN ('', 'ab')", "@ >= 'ab'", "@ LIKE 'ab%'", "@ LIKE 'a_'", "@ NOT LIKE 'ab%'", "true");
+        run(
+                "INSERT INTO k SELECT i % 4 - 1, substring('abb', 1, (i / 4 % 4)::int), i / 16 FROM generate_series(0, 63) z(i)");
+        List<String> forA =
+                List.of("@ = 1", "@ IN (2, 0, 2)", "@ > 0", "@ <= 1.5", "@ <> 1", "NOT @ < 1", "@ = 1 AND @ = 2");
+        List<String> forB = List.of(
+                "@ = 'a'", "@ IN ('', 'ab')", "@ >= 'ab'", "@ LIKE 'ab%'", "@ LIKE 'a_'", "@ NOT LIKE 'ab%'", "true");
         List<String> orders = List.of("$a, $b, $c", "$a DESC, $b DESC, $c DESC", "$b, $c, $a", "$a, $b DESC, $c");
         Random random = new Random(1);
         for (int i = 0; i < 80; i++) {
             String query = "SELECT * FROM k WHERE " + any(forA, random).replace("@", "$a") + " AND "
-                    + any(forB, random).replace("@", "$b") + " AND " + any(forA, random).replace("@", "$c")
+                    + any(forB, random).replace("@", "$b") + " AND "
+                    + any(forA, random).replace("@", "$c")
                     + " ORDER BY " + any(orders, random) + " LIMIT 5";
             assertEquals(
-                    rows(query.replace("$a", "(a + 0)").replace("$b", "(b || '')").replace("$c", "(c + 0)")),
+                    rows(query.replace("$a", "(a + 0)")
+                            .replace("$b", "(b || '')")
+                            .replace("$c", "(c + 0)")),
                     rows(query.replace("$", "")),
                     query);
         }

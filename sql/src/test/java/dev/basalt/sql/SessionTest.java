@@ -47,7 +47,9 @@ class SessionTest extends SqlFixture {
 
     @Test
     void concurrentStatementsLoseNoUpdate() {
-        IntStream.range(0, 200).parallel().forEach(_ -> lines(new Session(store), "UPDATE t SET x = x + 1 WHERE id = 1"));
+        IntStream.range(0, 200)
+                .parallel()
+                .forEach(_ -> lines(new Session(store), "UPDATE t SET x = x + 1 WHERE id = 1"));
         gives("210", "SELECT x FROM t WHERE id = 1");
     }
 
@@ -90,7 +92,8 @@ class SessionTest extends SqlFixture {
             Prepared endless = session.prepare(sql);
             StatementException stop = assertThrows(
                     StatementException.class,
-                    () -> endless.execute(List.of(), new Cancellation(Duration.ofMillis(30))).next());
+                    () -> endless.execute(List.of(), new Cancellation(Duration.ofMillis(30)))
+                            .next());
             assertEquals(SqlState.CANCELLED, stop.state());
         }
     }

@@ -33,7 +33,8 @@ abstract class SqlFixture {
         store = Basalt.open(directory, Options.defaults().withDurability(Durability.BUFFERED));
         session = new Session(store);
         run("CREATE TABLE t (id BIGINT PRIMARY KEY, g INT, x INT, s TEXT)");
-        run("INSERT INTO t VALUES (1, 1, 10, 'a'), (2, 1, 20, 'b'), (3, 2, NULL, NULL), (4, 2, 20, 'é'), (5, NULL, 5, 'a')");
+        run(
+                "INSERT INTO t VALUES (1, 1, 10, 'a'), (2, 1, 20, 'b'), (3, 2, NULL, NULL), (4, 2, 20, 'é'), (5, NULL, 5, 'a')");
         run("CREATE TABLE u (g INT, n INT, name TEXT, PRIMARY KEY (g, n))");
         run("INSERT INTO u VALUES (1, 1, 'one'), (1, 2, 'uno'), (2, 1, 'two'), (4, 7, NULL)");
     }
@@ -64,7 +65,8 @@ abstract class SqlFixture {
                             switch (result.get(column)) {
                                 case null -> "-";
                                 case byte[] bytes -> new String(bytes, UTF_8);
-                                case BigDecimal number -> number.stripTrailingZeros().toPlainString();
+                                case BigDecimal number ->
+                                    number.stripTrailingZeros().toPlainString();
                                 case Object other -> other.toString();
                             });
                 }

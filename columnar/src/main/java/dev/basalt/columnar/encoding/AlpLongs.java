@@ -1,8 +1,8 @@
 package dev.basalt.columnar.encoding;
 
-import java.lang.foreign.MemorySegment;
 import dev.basalt.core.io.ByteWriter;
 import dev.basalt.core.row.Values;
+import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
@@ -52,11 +52,9 @@ final class AlpLongs implements LongValues {
             MemorySegment.ofArray(digits).copyFrom(MemorySegment.ofArray(quotients));
             for (int i = 0; i < count; i++) {
                 // As Values.sortable does.
- digits[i] ^= (digits[i] >> 63) >>> 1;
+                digits[i] ^= (digits[i] >> 63) >>> 1;
             }
         }
-
-        
     }
 
     private final Scale scale;

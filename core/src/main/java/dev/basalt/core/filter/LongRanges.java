@@ -87,9 +87,9 @@ public final class LongRanges {
     }
 
     private int firstReaching(long value) {
- if (bounds.length == 2) {
- return value > bounds[1] ? 1 : 0;
- }
+        if (bounds.length == 2) {
+            return value > bounds[1] ? 1 : 0;
+        }
         int found = Arrays.binarySearch(bounds, value);
         return (found < 0 ? ~found : found) / 2;
     }

@@ -1,9 +1,9 @@
 package dev.basalt.core.filter;
 
-import java.util.concurrent.ConcurrentLinkedDeque;
 import dev.basalt.model.Column;
 import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.ConcurrentLinkedDeque;
 
 /**
  * What one column scan asks of every file.

@@ -34,8 +34,10 @@ public record Constant(ColumnType type, @Nullable Object value) implements Expr 
             case String _, UUID _ -> new Constant(ColumnType.TEXT, value.toString());
             case byte[] _ -> new Constant(ColumnType.BYTES, value);
             case LocalDate _ -> new Constant(ColumnType.DATE, value);
-            case LocalDateTime time -> new Constant(isWholeMicros(time) ? ColumnType.TIMESTAMP : ColumnType.TIMESTAMP_NANOS, value);
-            case Instant time -> new Constant(isWholeMicros(time) ? ColumnType.INSTANT : ColumnType.INSTANT_NANOS, value);
+            case LocalDateTime time ->
+                new Constant(isWholeMicros(time) ? ColumnType.TIMESTAMP : ColumnType.TIMESTAMP_NANOS, value);
+            case Instant time ->
+                new Constant(isWholeMicros(time) ? ColumnType.INSTANT : ColumnType.INSTANT_NANOS, value);
             case OffsetDateTime time -> of(time.toInstant());
             case ZonedDateTime time -> of(time.toInstant());
             default ->

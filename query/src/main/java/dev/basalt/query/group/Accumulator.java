@@ -16,5 +16,5 @@ interface Accumulator {
     default void settle() {}
 
     /** Adds some groups of another accumulator of the same kind, which is only read. */
- void merge(Accumulator other, Moves moves);
+    void merge(Accumulator other, Moves moves);
 }

@@ -1,13 +1,13 @@
 package dev.basalt.query.group;
 
-import dev.basalt.core.row.Values;
-import dev.basalt.scan.Outline;
 import static java.util.Objects.requireNonNull;
 
+import dev.basalt.core.row.Values;
 import dev.basalt.query.rows.QueryMemory;
 import dev.basalt.scan.ByteStrings;
 import dev.basalt.scan.ColumnBatch;
 import dev.basalt.scan.ColumnVector;
+import dev.basalt.scan.Outline;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -52,7 +52,7 @@ final class Accumulators {
             return counts;
         }
         Value value = value(kind, input);
- int fewest = kind == Measure.Kind.VAR_SAMP ? 2 : 1;
+        int fewest = kind == Measure.Kind.VAR_SAMP ? 2 : 1;
         return (first, count, out) -> {
             counts.read(first, count, out);
             long[] longs = out.longs();
@@ -128,7 +128,7 @@ final class Accumulators {
     }
 
     /** The other has settled. */
- void merge(Accumulators other, Moves groups) {
+    void merge(Accumulators other, Moves groups) {
         if (countsRows) {
             rows.merge(other.rows, groups);
         }

@@ -1,25 +1,25 @@
 package dev.basalt.query.group;
 
-import java.util.Set;
-import dev.basalt.query.rows.Selection;
-import dev.basalt.scan.BatchCursor;
-import dev.basalt.scan.Outline;
 import static java.util.Objects.requireNonNull;
 
 import dev.basalt.model.ColumnType;
 import dev.basalt.query.rows.QueryMemory;
+import dev.basalt.query.rows.Selection;
+import dev.basalt.scan.BatchCursor;
 import dev.basalt.scan.ColumnBatch;
+import dev.basalt.scan.Outline;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One thread's groups and their measures. */
 public final class Aggregation {
     private static final Set<Measure.Kind> OUTLINED = Set.of(Measure.Kind.COUNT, Measure.Kind.MIN, Measure.Kind.MAX);
 
- private final @Nullable Grouper grouper;
+    private final @Nullable Grouper grouper;
     private final Groups onlyGroup = new Groups();
     private final int keyCount;
     private final QueryMemory memory;

@@ -84,10 +84,10 @@ final class BytesExtreme implements Extreme {
 
     @Override
     public void merge(Accumulator other, Moves moves) {
- for (int i = 0; i < moves.count; i++) {
- ByteWriter theirs = ((BytesExtreme) other).best[moves.from[i]];
- if (theirs != null) {
- offer(moves.to[i], theirs.array(), 0, theirs.length());
+        for (int i = 0; i < moves.count; i++) {
+            ByteWriter theirs = ((BytesExtreme) other).best[moves.from[i]];
+            if (theirs != null) {
+                offer(moves.to[i], theirs.array(), 0, theirs.length());
             }
         }
     }

@@ -91,11 +91,11 @@ final class Counts implements Accumulator {
 
     @Override
     public void merge(Accumulator other, Moves moves) {
- long[] theirs = ((Counts) other).counts;
+        long[] theirs = ((Counts) other).counts;
         if (theirs.length > 0) {
             allocate();
             for (int i = 0; i < moves.count; i++) {
- add(moves.to[i], theirs[moves.from[i]]);
+                add(moves.to[i], theirs[moves.from[i]]);
             }
         }
     }

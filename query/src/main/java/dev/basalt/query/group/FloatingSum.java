@@ -145,8 +145,8 @@ final class FloatingSum implements Sum {
             }
         }
         for (int i = 0; i < moves.count; i++) {
- nonFinite[moves.to[i]] += that.nonFinite[moves.from[i]];
- }
+            nonFinite[moves.to[i]] += that.nonFinite[moves.from[i]];
+        }
     }
 
     @Override

@@ -61,7 +61,7 @@ final class LongSum implements Sum {
 
     @Override
     public void merge(Accumulator other, Moves moves) {
- totals.merge(((LongSum) other).totals, moves);
+        totals.merge(((LongSum) other).totals, moves);
     }
 
     @Override

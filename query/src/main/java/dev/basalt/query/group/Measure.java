@@ -20,11 +20,12 @@ public record Measure(Kind kind, int column, boolean distinct) {
         MAX,
         AVG,
 
- /** Of doubles, as is the next. */
- VAR_POP,
+        /** Of doubles, as is the next. */
+        VAR_POP,
 
- /** Null for a single value. */
- VAR_SAMP }
+        /** Null for a single value. */
+        VAR_SAMP
+    }
 
     /** As in PostgreSQL: ints sum to a long, and longs to a decimal; the mean of exact numbers is a decimal. */
     public ColumnType type(List<ColumnType> input) {

@@ -71,8 +71,8 @@ final class Runs {
             }
         }
         for (int word = 0; word < changes.length; word++) {
- changes[word] &= Bitmaps.lowBits(keys.size() - word * Long.SIZE);
- }
- return Bitmaps.count(changes);
+            changes[word] &= Bitmaps.lowBits(keys.size() - word * Long.SIZE);
+        }
+        return Bitmaps.count(changes);
     }
 }

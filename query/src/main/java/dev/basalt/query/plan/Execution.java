@@ -1,15 +1,15 @@
 package dev.basalt.query.plan;
 
-import dev.basalt.query.group.Aggregation;
-import dev.basalt.scan.Outline;
 import com.google.common.base.Throwables;
 import dev.basalt.model.ClosedException;
 import dev.basalt.model.Column;
 import dev.basalt.model.SchemaException;
+import dev.basalt.query.group.Aggregation;
 import dev.basalt.query.rows.QueryMemory;
 import dev.basalt.scan.BatchCursor;
 import dev.basalt.scan.ColumnBatch;
 import dev.basalt.scan.ColumnScan;
+import dev.basalt.scan.Outline;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -130,9 +130,10 @@ public final class Execution implements AutoCloseable {
 
         private Pipeline group(Plan.Group group) {
             Queue<Outline> outlines = new ConcurrentLinkedQueue<>();
-            Pipeline input = group.input() instanceof Plan.Scan scan && Aggregation.takesOutlines(group.keys(), group.measures())
-                    ? counted(watched(Grouping.outlining(open(scan), outlines)), scan)
-                    : start(group.input());
+            Pipeline input =
+                    group.input() instanceof Plan.Scan scan && Aggregation.takesOutlines(group.keys(), group.measures())
+                            ? counted(watched(Grouping.outlining(open(scan), outlines)), scan)
+                            : start(group.input());
             return Grouping.run(group, input, outlines, context);
         }
 
@@ -143,8 +144,10 @@ public final class Execution implements AutoCloseable {
                 throw new SchemaException("a column's type changed as the query began: run it again");
             }
             Profile profile = profileOf(plan);
- if (profile != null) { profile.scan = scan; }
- return Sources.of(scan);
+            if (profile != null) {
+                profile.scan = scan;
+            }
+            return Sources.of(scan);
         }
 
         private <T> T keep(T resource) {

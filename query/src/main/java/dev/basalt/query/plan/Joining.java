@@ -1,9 +1,9 @@
 package dev.basalt.query.plan;
 
-import dev.basalt.query.rows.Selection;
 import dev.basalt.query.expr.Evaluator;
 import dev.basalt.query.group.Grouper;
 import dev.basalt.query.rows.Gather;
+import dev.basalt.query.rows.Selection;
 import dev.basalt.scan.BatchCursor;
 import dev.basalt.scan.ColumnBatch;
 import dev.basalt.scan.ColumnVector;
@@ -55,7 +55,7 @@ final class Joining implements Pipeline.Reader {
     private final int[] buildRows = new int[ColumnBatch.CAPACITY];
     private final int[] passing = new int[ColumnBatch.CAPACITY];
     private final Selection selection = new Selection();
- private @Nullable ColumnBatch probe;
+    private @Nullable ColumnBatch probe;
     private int nextProbeRow;
 
     private Joining(Pipeline.Reader input, Plan.Join plan, Shared shared, Cancellation cancellation) {
@@ -149,7 +149,7 @@ final class Joining implements Pipeline.Reader {
         if (residual != null && count > 0) {
             fill(batch, count, onlyFirst);
             count = selection.whereTrue(residual.evaluate(joined), count);
- selection.list(0, passing);
+            selection.list(0, passing);
             for (int i = 0; i < count; i++) {
                 probeRows[i] = probeRows[passing[i]];
                 buildRows[i] = buildRows[passing[i]];

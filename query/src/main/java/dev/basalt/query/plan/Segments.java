@@ -33,7 +33,7 @@ final class Segments {
     private static final Kernels KERNELS = Kernels.best();
 
     private final Plan.Group plan;
-    
+
     private final Supplier<Aggregation> newAggregation;
 
     /** The place among the keys of the one that rises. The first thread to see one decides for all. */
@@ -44,7 +44,7 @@ final class Segments {
 
     Segments(Plan.Group plan, Supplier<Aggregation> newAggregation) {
         this.plan = plan;
-        
+
         this.newAggregation = newAggregation;
     }
 
@@ -58,7 +58,7 @@ final class Segments {
 
         private final long[] firstMax = new long[lastMax.length];
         private boolean watching;
- private long lastCut = Long.MIN_VALUE;
+        private long lastCut = Long.MIN_VALUE;
         private int restarts = plan.measures().stream().anyMatch(Measure::distinct) ? MAX_RESTARTS : 0;
 
         @Override
@@ -81,7 +81,10 @@ final class Segments {
                 steady[key] = !vector.hasNulls() && (!watching || min >= lastMax[key]);
                 if (!watching) {
                     firstMax[key] = max;
-                } else if (steady[key] && min > firstMax[key] && current.groupCount() >= SEGMENT_GROUPS && cutAt(key, min)) {
+                } else if (steady[key]
+                        && min > firstMax[key]
+                        && current.groupCount() >= SEGMENT_GROUPS
+                        && cutAt(key, min)) {
                     return;
                 }
                 lastMax[key] = max;
@@ -108,8 +111,6 @@ final class Segments {
             watching = false;
             return true;
         }
-
-        
     }
 
     boolean isEmpty() {
@@ -120,7 +121,8 @@ final class Segments {
     List<Supplier<Aggregation>> ranges(List<Aggregation> last) {
         int key = rising.get();
         last.forEach(table -> table.putAside(key));
-        List<Aggregation> tables = Stream.concat(putAside.stream(), last.stream()).toList();
+        List<Aggregation> tables =
+                Stream.concat(putAside.stream(), last.stream()).toList();
         long[] all = cuts.stream().mapToLong(cut -> cut).sorted().distinct().toArray();
         int step = Math.ceilDiv(all.length, MAX_RANGES);
         List<Supplier<Aggregation>> ranges = new ArrayList<>();

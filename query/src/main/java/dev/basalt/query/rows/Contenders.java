@@ -1,6 +1,5 @@
 package dev.basalt.query.rows;
 
-import dev.basalt.columnar.kernel.Kernels;
 import dev.basalt.core.row.Values;
 import dev.basalt.model.ColumnType;
 import dev.basalt.scan.ColumnBatch;
@@ -11,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Chooses the rows of a batch that may be among the first in an order, going by the first digit of the first key. */
 public final class Contenders {
-    
+
     private static final int[] EVERY_ROW = Gather.everyRow();
 
     /** With more than this many times the limit left, the batch sets a bar of its own. */
@@ -22,7 +21,7 @@ public final class Contenders {
     private final ColumnType type;
     private @Nullable ColumnVector bar;
     private final Selection selection = new Selection();
- private long[] ranks = {};
+    private long[] ranks = {};
     private int[] rows = EVERY_ROW;
 
     public Contenders(List<SortKey> keys, List<ColumnType> types, long limit) {
@@ -64,7 +63,7 @@ public final class Contenders {
             worst = ranks[0];
         }
         rank(batch.column(key.column()), size, key);
-        
+
         int count = keepUpTo(worst, size);
         if (count / CROWD > limit) {
             long[] sorted = Arrays.copyOf(ranks, size);
@@ -79,8 +78,8 @@ public final class Contenders {
             rows = new int[ColumnBatch.CAPACITY];
         }
         int count = selection.whereBetween(ranks, size, Long.MIN_VALUE, worst);
- selection.list(0, rows);
- return count;
+        selection.list(0, rows);
+        return count;
     }
 
     /** Gives each row a long that is never less than that of an earlier row in the order. */

@@ -1,9 +1,9 @@
 package dev.basalt.query.rows;
 
 import dev.basalt.columnar.Bitmaps;
-import java.util.Arrays;
 import dev.basalt.scan.ColumnBatch;
 import dev.basalt.scan.ColumnVector;
+import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /** Copies chosen rows of a vector. Strings stay where they are. */
@@ -17,14 +17,14 @@ public final class Gather {
             bits(from.nulls(), rows, 0, count, to.nulls());
         }
         shareStrings(from, to);
- }
+    }
 
- static void shareStrings(ColumnVector from, ColumnVector to) {
- if (from.isCoded()) {
- to.useDictionary(from.strings());
- } else {
- to.borrow(from.strings());
- }
+    static void shareStrings(ColumnVector from, ColumnVector to) {
+        if (from.isCoded()) {
+            to.useDictionary(from.strings());
+        } else {
+            to.borrow(from.strings());
+        }
     }
 
     /** Fills a vector with nulls. */
@@ -32,8 +32,6 @@ public final class Gather {
         to.clear();
         Arrays.setAll(to.nulls(), word -> Bitmaps.lowBits(count - word * Long.SIZE));
     }
-
-    
 
     static void longs(long[] from, int[] rows, int offset, int count, long[] to) {
         for (int i = 0; i < count; i++) {

@@ -77,7 +77,7 @@ public final class QueryMemory implements AutoCloseable {
     }
 
     /** For an array of another kind, which the caller resizes. */
- public void reserveArray(long oldLength, long length, int elementBytes) {
+    public void reserveArray(long oldLength, long length, int elementBytes) {
         Limits.check(length, MAX_ARRAY_LENGTH, "rows or groups that a query holds");
         reserve((length - oldLength) * elementBytes);
     }

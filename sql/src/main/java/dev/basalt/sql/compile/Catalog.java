@@ -30,13 +30,17 @@ final class Catalog extends CalciteCatalogReader {
                 .distinct()
                 .flatMap(token -> token.among(names).stream())
                 .collect(Collectors.toSet());
-        boolean showsRowIds = query.stream().anyMatch(token -> token.isName() && token.value().equalsIgnoreCase(RowIds.COLUMN));
+        boolean showsRowIds =
+                query.stream().anyMatch(token -> token.isName() && token.value().equalsIgnoreCase(RowIds.COLUMN));
         CalciteSchema root = CalciteSchema.createRootSchema(false, false);
         for (String name : mentioned) {
             Schema schema = tables.get(name).schema();
             root.add(name, new CatalogTable(name, showsRowIds ? schema.columns() : RowIds.visible(schema)));
         }
-        long apart = mentioned.stream().map(name -> name.toLowerCase(Locale.ROOT)).distinct().count();
+        long apart = mentioned.stream()
+                .map(name -> name.toLowerCase(Locale.ROOT))
+                .distinct()
+                .count();
         return new Catalog(root, new NameMatcher(query, apart < mentioned.size()));
     }
 

@@ -1,10 +1,9 @@
 package dev.basalt.sql.compile;
 
-import org.apache.calcite.sql.validate.SqlValidator;
-import org.apache.calcite.rel.type.RelDataType;
 import static java.util.Objects.requireNonNull;
 
 import java.util.function.BiFunction;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.runtime.CalciteContextException;
 import org.apache.calcite.sql.SqlBasicCall;
 import org.apache.calcite.sql.SqlCall;
@@ -21,6 +20,7 @@ import org.apache.calcite.sql.util.SqlBasicVisitor;
 import org.apache.calcite.sql.util.SqlShuttle;
 import org.apache.calcite.sql.util.SqlVisitor;
 import org.apache.calcite.sql.validate.SqlQualified;
+import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +34,10 @@ final class ColumnNames {
             new SqlPrefixOperator("OUTER", SqlKind.OTHER, 100, ReturnTypes.ARG0, null, OperandTypes.ANY) {
                 @Override
                 public <R> void acceptCall(
-                        SqlVisitor<R> visitor, SqlCall call, boolean onlyExpressions, SqlBasicVisitor.ArgHandler<R> handler) {
+                        SqlVisitor<R> visitor,
+                        SqlCall call,
+                        boolean onlyExpressions,
+                        SqlBasicVisitor.ArgHandler<R> handler) {
                     if (!visitor.getClass().getSimpleName().equals("AggChecker")) {
                         super.acceptCall(visitor, call, onlyExpressions, handler);
                     }
@@ -66,7 +69,8 @@ final class ColumnNames {
                 } else if (call instanceof SqlCase choice) {
                     choice.getWhenOperands().accept(this);
                     choice.getThenOperands().accept(this);
-                    choice.setOperand(3, choice.getElseOperand() instanceof SqlNode otherwise ? otherwise.accept(this) : null);
+                    choice.setOperand(
+                            3, choice.getElseOperand() instanceof SqlNode otherwise ? otherwise.accept(this) : null);
                 }
                 return call;
             }

@@ -50,7 +50,8 @@ public record CompiledQuery(
         Catalog catalog = Catalog.of(tables, query);
         Effort effort = new Effort(query.size());
         Validator validator = new Validator(catalog, effort);
-        RelOptCluster cluster = RelOptCluster.create(new HepPlanner(HepProgram.builder().build()), SqlTypes.REX_BUILDER);
+        RelOptCluster cluster =
+                RelOptCluster.create(new HepPlanner(HepProgram.builder().build()), SqlTypes.REX_BUILDER);
         cluster.setMetadataQuerySupplier(NoMetadata::new);
         try {
             SqlNode valid = validator.validate(parsed);
@@ -102,7 +103,9 @@ public record CompiledQuery(
         List<Token> query = new ArrayList<>(name.getFirst().standIns("SELECT CAST(NULL AS"));
         query.addAll(name);
         query.addAll(name.getLast().standIns(")"));
-        SqlCall cast = (SqlCall) ((SqlSelect) new QueryText(source, query).parse()).getSelectList().getFirst();
+        SqlCall cast = (SqlCall) ((SqlSelect) new QueryText(source, query).parse())
+                .getSelectList()
+                .getFirst();
         try {
             return SqlTypes.toColumn((SqlDataTypeSpec) cast.operand(1));
         } catch (SchemaException e) {

@@ -1,14 +1,8 @@
 package dev.basalt.sql.compile;
 
-import org.apache.calcite.rel.core.AggregateCall;
-import org.apache.calcite.util.ImmutableBitSet;
-import com.google.common.collect.ImmutableList;
-import java.util.HashSet;
-import java.util.Set;
-import org.apache.calcite.sql.validate.SqlValidatorUtil;
-import org.apache.calcite.sql.validate.AggregatingScope;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ImmutableList;
 import dev.basalt.sql.compile.Subquery.Form;
 import dev.basalt.sql.expr.SqlOperators;
 import dev.basalt.sql.model.SqlState;
@@ -16,12 +10,15 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelRoot;
+import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.logical.LogicalUnion;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexDynamicParam;
@@ -35,10 +32,13 @@ import org.apache.calcite.sql.SqlSetOperator;
 import org.apache.calcite.sql.SqlWithItem;
 import org.apache.calcite.sql.fun.SqlQuantifyOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.validate.AggregatingScope;
 import org.apache.calcite.sql.validate.SqlQualified;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.apache.calcite.sql.validate.SqlWithItemTableRef;
 import org.apache.calcite.sql2rel.SqlToRelConverter;
+import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
 /** Calcite's conversion to relational algebra, with our own forms of subqueries, windows and recursion. */
@@ -86,7 +86,8 @@ final class Converter extends SqlToRelConverter {
     /** Without the check that the types are those that were validated, which our operators need not keep to. */
     @Override
     public RelRoot convertQuery(SqlNode query, boolean needsValidation, boolean top) {
-        return RelRoot.of(convertQueryRecursive(query, top, null).rel, checker.getValidatedNodeType(query), query.getKind());
+        return RelRoot.of(
+                convertQueryRecursive(query, top, null).rel, checker.getValidatedNodeType(query), query.getKind());
     }
 
     @Override
@@ -120,7 +121,8 @@ final class Converter extends SqlToRelConverter {
             case EXISTS -> subquery(call, Form.EXISTS, SqlKind.EQUALS, board);
             case IN, NOT_IN, SOME, ALL -> call.operand(1) instanceof SqlNodeList ? null : quantified(call, board);
             case UNIQUE, ARRAY_QUERY_CONSTRUCTOR, MAP_QUERY_CONSTRUCTOR, MULTISET_QUERY_CONSTRUCTOR ->
-                throw text.error(node.getParserPosition(), SqlState.NOT_SUPPORTED, "this kind of subquery is not supported");
+                throw text.error(
+                        node.getParserPosition(), SqlState.NOT_SUPPORTED, "this kind of subquery is not supported");
             default -> null;
         };
     }
@@ -135,13 +137,16 @@ final class Converter extends SqlToRelConverter {
             if (outside.count() == 0 || !outside.only().namespace.equals(column.namespace)) {
                 return null;
             }
-            if (grouped.contains(closure.outer) && closure.outer.scope instanceof AggregatingScope groups
-                    && requireNonNull(SqlValidatorUtil.getEnclosingSelectScope(groups)).getChildren().contains(column.namespace)) {
+            if (grouped.contains(closure.outer)
+                    && closure.outer.scope instanceof AggregatingScope groups
+                    && requireNonNull(SqlValidatorUtil.getEnclosingSelectScope(groups))
+                            .getChildren()
+                            .contains(column.namespace)) {
                 groups.checkAggregateExpr(column.identifier, true);
             }
             return closure.captures.computeIfAbsent(
                     closure.outer.convertExpression(column.identifier),
-                    value -> new RexDynamicParam(value.getType(), -++captures));
+                    value -> new RexDynamicParam(value.getType(), - ++captures));
         } finally {
             closures.push(closure);
         }
@@ -163,15 +168,18 @@ final class Converter extends SqlToRelConverter {
         List<RexNode> operands = new ArrayList<>();
         if (form == Form.ANY) {
             SqlNode tested = call.operand(0);
-            List<SqlNode> values = tested.getKind() == SqlKind.ROW ? ((SqlCall) tested).getOperandList() : List.of(tested);
+            List<SqlNode> values =
+                    tested.getKind() == SqlKind.ROW ? ((SqlCall) tested).getOperandList() : List.of(tested);
             values.forEach(value -> operands.add(board.convertExpression(value)));
             if (values.size() > 1 && comparison != SqlKind.EQUALS) {
-                throw text.error(call.getParserPosition(), SqlState.NOT_SUPPORTED, "only IN compares a row with a subquery");
+                throw text.error(
+                        call.getParserPosition(), SqlState.NOT_SUPPORTED, "only IN compares a row with a subquery");
             }
         }
         Closure closure = new Closure(board, new LinkedHashMap<>());
         closures.push(closure);
-        RelNode query = convertQueryRecursive(call.getOperandList().getLast(), false, null).project();
+        RelNode query = convertQueryRecursive(call.getOperandList().getLast(), false, null)
+                .project();
         closures.pop();
         if (Unnesting.aggregatesOnlyCaptures(query)) {
             throw text.error(
@@ -184,7 +192,8 @@ final class Converter extends SqlToRelConverter {
         return rexBuilder.makeCall(
                 call.getParserPosition(),
                 form == Form.SCALAR
-                        ? typeFactory.createTypeWithNullability(query.getRowType().getFieldList().getFirst().getType(), true)
+                        ? typeFactory.createTypeWithNullability(
+                                query.getRowType().getFieldList().getFirst().getType(), true)
                         : type != null ? type : checker.deriveType(board.scope, call),
                 new Subquery(++subqueries, form, comparison, query, List.copyOf(closure.captures.values())),
                 operands);
@@ -195,7 +204,8 @@ final class Converter extends SqlToRelConverter {
         if (from instanceof SqlWithItemTableRef reference) {
             SqlWithItem table = reference.getWithItem();
             selfReads.merge(table, 1, Integer::sum);
-            RelDataType rowType = requireNonNull(checker.getNamespace(table)).resolve().getRowType();
+            RelDataType rowType =
+                    requireNonNull(checker.getNamespace(table)).resolve().getRowType();
             board.setRoot(new Recursion.Latest(cluster, table.name.getSimple(), rowType), true);
         } else {
             super.convertFrom(board, from, fieldNames);

@@ -22,7 +22,9 @@ final class NameMatcher implements SqlNameMatcher {
     /** {@code exactTables} is for a statement that names two tables which differ only in case. */
     NameMatcher(List<Token> query, boolean exactTables) {
         this.exactTables = exactTables;
-        query.stream().filter(token -> token.kind() == Token.Kind.QUOTED_NAME).forEach(name -> quoted.add(name.value()));
+        query.stream()
+                .filter(token -> token.kind() == Token.Kind.QUOTED_NAME)
+                .forEach(name -> quoted.add(name.value()));
         query.stream().filter(token -> token.kind() == Token.Kind.WORD).forEach(name -> quoted.remove(name.value()));
     }
 
@@ -33,8 +35,7 @@ final class NameMatcher implements SqlNameMatcher {
 
     @Override
     public boolean matches(String declared, String name) {
-        return declared.equals(name)
-                || (!exactTables && declared.equalsIgnoreCase(name) && !quoted.contains(name));
+        return declared.equals(name) || (!exactTables && declared.equalsIgnoreCase(name) && !quoted.contains(name));
     }
 
     @Override

@@ -10,7 +10,6 @@ import static org.apache.calcite.sql.fun.SqlStdOperatorTable.LESS_THAN_OR_EQUAL;
 import static org.apache.calcite.sql.fun.SqlStdOperatorTable.NOT_EQUALS;
 import static org.apache.calcite.sql.fun.SqlStdOperatorTable.OR;
 
-
 import dev.basalt.sql.model.SqlState;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -52,7 +51,8 @@ final class Normalizer extends SqlShuttle {
     @Override
     public @Nullable SqlNode visit(SqlCall call) {
         if (++depth > MAX_DEPTH) {
-            throw text.error(call.getParserPosition(), SqlState.LIMIT, "expressions may nest only " + MAX_DEPTH + " deep");
+            throw text.error(
+                    call.getParserPosition(), SqlState.LIMIT, "expressions may nest only " + MAX_DEPTH + " deep");
         }
         SqlCall ready = switch (call.getKind()) {
             case AND, OR, UNION -> balanced(call);
@@ -70,7 +70,8 @@ final class Normalizer extends SqlShuttle {
         if (call instanceof SqlSelect select) {
             nameColumns(select.getSelectList());
         } else if (call.getKind() == SqlKind.CUBE && call.operandCount() > MAX_CUBE_COLUMNS) {
-            throw text.error(call.getParserPosition(), SqlState.LIMIT, "CUBE takes at most " + MAX_CUBE_COLUMNS + " columns");
+            throw text.error(
+                    call.getParserPosition(), SqlState.LIMIT, "CUBE takes at most " + MAX_CUBE_COLUMNS + " columns");
         }
         SqlNode result = super.visit(ready);
         depth--;
@@ -98,14 +99,14 @@ final class Normalizer extends SqlShuttle {
     private static SqlCall balanced(SqlCall chain) {
         List<SqlNode> operands = new ArrayList<>();
         SqlNode rest = chain;
-        while (rest instanceof SqlBasicCall link && link.getOperator() == chain.getOperator() && link.operandCount() == 2) {
+        while (rest instanceof SqlBasicCall link
+                && link.getOperator() == chain.getOperator()
+                && link.operandCount() == 2) {
             operands.add(link.operand(1));
             rest = link.operand(0);
         }
         operands.add(rest);
-        return operands.size() <= LONGEST_UNBALANCED
-                ? chain
-                : (SqlCall) tree(chain.getOperator(), operands.reversed());
+        return operands.size() <= LONGEST_UNBALANCED ? chain : (SqlCall) tree(chain.getOperator(), operands.reversed());
     }
 
     /** Leans to the right, so that {@link #balanced} finds nothing more to do. */
@@ -130,11 +131,13 @@ final class Normalizer extends SqlShuttle {
                 case EQUALS -> AND.createCall(position, EQUALS.createCall(position, pair), result);
                 case NOT_EQUALS -> OR.createCall(position, NOT_EQUALS.createCall(position, pair), result);
                 default -> {
-                    boolean less = comparison.getKind() == SqlKind.LESS_THAN || comparison.getKind() == SqlKind.LESS_THAN_OR_EQUAL;
+                    boolean less = comparison.getKind() == SqlKind.LESS_THAN
+                            || comparison.getKind() == SqlKind.LESS_THAN_OR_EQUAL;
                     yield AND.createCall(
                             position,
                             (less ? LESS_THAN_OR_EQUAL : GREATER_THAN_OR_EQUAL).createCall(position, pair),
-                            OR.createCall(position, (less ? LESS_THAN : GREATER_THAN).createCall(position, pair), result));
+                            OR.createCall(
+                                    position, (less ? LESS_THAN : GREATER_THAN).createCall(position, pair), result));
                 }
             };
         }
@@ -157,9 +160,10 @@ final class Normalizer extends SqlShuttle {
                         position,
                         null,
                         SqlNodeList.of(filter.operand(1)),
-                        SqlNodeList.of(value instanceof SqlIdentifier name && name.isStar()
-                                ? SqlLiteral.createBoolean(true, position)
-                                : value),
+                        SqlNodeList.of(
+                                value instanceof SqlIdentifier name && name.isStar()
+                                        ? SqlLiteral.createBoolean(true, position)
+                                        : value),
                         null));
         over.setOperand(0, aggregate);
         return over;

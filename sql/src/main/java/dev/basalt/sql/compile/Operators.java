@@ -30,7 +30,8 @@ final class Operators implements SqlOperatorTable {
             SqlNameMatcher matcher) {
         SqlOperator own = name.isSimple() ? OWN.get(name.getSimple().toUpperCase(Locale.ROOT)) : null;
         if (own == null) {
-            SqlOperators.TABLE.lookupOperatorOverloads(name, category, syntax, found, SqlNameMatchers.withCaseSensitive(false));
+            SqlOperators.TABLE.lookupOperatorOverloads(
+                    name, category, syntax, found, SqlNameMatchers.withCaseSensitive(false));
         } else if (syntax == SqlSyntax.FUNCTION) {
             found.add(own);
         }
@@ -38,6 +39,7 @@ final class Operators implements SqlOperatorTable {
 
     @Override
     public List<SqlOperator> getOperatorList() {
-        return Stream.concat(OWN.values().stream(), SqlOperators.TABLE.getOperatorList().stream()).toList();
+        return Stream.concat(OWN.values().stream(), SqlOperators.TABLE.getOperatorList().stream())
+                .toList();
     }
 }

@@ -64,18 +64,18 @@ final class Optimizer {
         static final HepProgram PROGRAM = HepProgram.builder()
                 .addMatchOrder(HepMatchOrder.TOP_DOWN)
                 .addRuleCollection(List.of(
-                        rule(FilterProjectTransposeRule.Config.DEFAULT
-                                .withOperandSupplier(filter -> filter.operand(Filter.class)
+                        rule(FilterProjectTransposeRule.Config.DEFAULT.withOperandSupplier(
+                                filter -> filter.operand(Filter.class)
                                         .predicate(Rules::isMovable)
                                         .oneInput(project -> project.operand(Project.class)
                                                 .predicate(Rules::isRepeatable)
                                                 .anyInputs()))),
-                        rule(FilterAggregateTransposeRule.Config.DEFAULT
-                                .withOperandSupplier(filter -> filter.operand(Filter.class)
-                                        .predicate(Rules::isMovable)
-                                        .oneInput(groups -> groups.operand(Aggregate.class)
-                                                .predicate(each -> each.getGroupCount() > 0)
-                                                .anyInputs()))),
+                        rule(FilterAggregateTransposeRule.Config.DEFAULT.withOperandSupplier(filter -> filter.operand(
+                                        Filter.class)
+                                .predicate(Rules::isMovable)
+                                .oneInput(groups -> groups.operand(Aggregate.class)
+                                        .predicate(each -> each.getGroupCount() > 0)
+                                        .anyInputs()))),
                         rule(FilterSetOpTransposeRule.Config.DEFAULT),
                         rule(FilterCorrelateRule.Config.DEFAULT),
                         rule(FilterJoinRule.FilterIntoJoinRule.FilterIntoJoinRuleConfig.DEFAULT),
@@ -91,7 +91,8 @@ final class Optimizer {
         }
 
         private static boolean isRepeatable(Project project) {
-            return project.getProjects().stream().allMatch(each -> RexUtil.isDeterministic(each) && !Subquery.isIn(each));
+            return project.getProjects().stream()
+                    .allMatch(each -> RexUtil.isDeterministic(each) && !Subquery.isIn(each));
         }
     }
 }

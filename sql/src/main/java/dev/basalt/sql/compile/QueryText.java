@@ -6,15 +6,15 @@ import dev.basalt.sql.parse.Dialect;
 import dev.basalt.sql.parse.Source;
 import dev.basalt.sql.parse.Token;
 import java.util.ArrayList;
+import java.util.IntSummaryStatistics;
 import java.util.List;
 import org.apache.calcite.avatica.util.Casing;
+import org.apache.calcite.runtime.CalciteContextException;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParseException;
 import org.apache.calcite.sql.parser.SqlParser;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.parser.impl.TokenMgrError;
-import org.apache.calcite.runtime.CalciteContextException;
-import java.util.IntSummaryStatistics;
 
 /** A query as Calcite reads it. Each token has a line to itself, so a line number leads back to the original. */
 public final class QueryText {
@@ -55,7 +55,10 @@ public final class QueryText {
     }
 
     StatementException explain(CalciteContextException refusal, SqlState otherwise) {
-        String message = String.valueOf(refusal.getCause() == null ? refusal.getMessage() : refusal.getCause().getMessage());
+        String message = String.valueOf(
+                refusal.getCause() == null
+                        ? refusal.getMessage()
+                        : refusal.getCause().getMessage());
         SqlState state = otherwise;
         if (message.matches("(?s)(Column .* not found.*|Unknown (identifier|field) .*)")) {
             state = SqlState.UNKNOWN_COLUMN;
@@ -79,11 +82,10 @@ public final class QueryText {
             depth += token.is("(") ? 1 : token.is(")") ? -1 : 0;
             least = Math.min(least, depth);
         }
-        IntSummaryStatistics starts = byLine
-                .subList(Math.max(0, first + least), Math.min(byLine.size(), last + 1 + depth - least))
-                .stream()
-                .mapToInt(Token::start)
-                .summaryStatistics();
+        IntSummaryStatistics starts =
+                byLine.subList(Math.max(0, first + least), Math.min(byLine.size(), last + 1 + depth - least)).stream()
+                        .mapToInt(Token::start)
+                        .summaryStatistics();
         return source.between(starts.getMin(), starts.getMax());
     }
 

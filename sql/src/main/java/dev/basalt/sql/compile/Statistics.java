@@ -44,7 +44,8 @@ final class Statistics {
         return all;
     }
 
-    private static void add(List<SqlOperator> all, SqlReturnTypeInference type, SqlOperandTypeChecker operands, String names) {
+    private static void add(
+            List<SqlOperator> all, SqlReturnTypeInference type, SqlOperandTypeChecker operands, String names) {
         for (String name : names.split(" ", -1)) {
             all.add(SqlBasicAggFunction.create(name, SqlKind.OTHER_FUNCTION, type, operands));
         }

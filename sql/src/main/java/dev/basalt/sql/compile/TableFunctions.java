@@ -2,13 +2,13 @@ package dev.basalt.sql.compile;
 
 import dev.basalt.model.ColumnType;
 import dev.basalt.sql.expr.SqlTypes;
+import java.util.Arrays;
+import java.util.Collections;
 import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlFunctionCategory;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlTableFunction;
-import java.util.Arrays;
-import java.util.Collections;
 import org.apache.calcite.sql.type.OperandTypes;
 import org.apache.calcite.sql.type.ReturnTypes;
 import org.apache.calcite.sql.type.SqlReturnTypeInference;
@@ -27,8 +27,7 @@ public final class TableFunctions {
                     SqlKind.OTHER_FUNCTION,
                     ReturnTypes.CURSOR,
                     (_, _, types) -> Arrays.fill(types, SqlTypes.toSql(ColumnType.LONG, true)),
-                    OperandTypes.family(
-                            Collections.nCopies(3, SqlTypeFamily.INTEGER), operand -> operand == 2),
+                    OperandTypes.family(Collections.nCopies(3, SqlTypeFamily.INTEGER), operand -> operand == 2),
                     SqlFunctionCategory.USER_DEFINED_TABLE_FUNCTION);
         }
 

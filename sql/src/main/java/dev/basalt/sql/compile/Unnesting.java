@@ -74,8 +74,11 @@ public final class Unnesting {
                 && (query instanceof Project top ? top.getInput() : query) instanceof Aggregate aggregate
                 && aggregate.getGroupCount() == 0
                 && aggregate.getGroupSets().size() == 1) {
-            RexNode result = query instanceof Project top ? top.getProjects().getFirst() : REX_BUILDER.makeInputRef(query, 0);
-            return isPlain(result) ? grouped(pullUp(aggregate.getInput()), aggregate.getAggCallList(), result, false) : null;
+            RexNode result =
+                    query instanceof Project top ? top.getProjects().getFirst() : REX_BUILDER.makeInputRef(query, 0);
+            return isPlain(result)
+                    ? grouped(pullUp(aggregate.getInput()), aggregate.getAggCallList(), result, false)
+                    : null;
         }
         RelNode rows = form == Form.EXISTS ? rowsOf(query) : query;
         Matches found = pullUp(rows);
@@ -93,7 +96,19 @@ public final class Unnesting {
 
     private static AggregateCall call(SqlAggFunction function, List<Integer> arguments, RelNode input) {
         return AggregateCall.create(
-                function, false, false, false, List.of(), arguments, -1, null, RelCollations.EMPTY, false, input, null, null);
+                function,
+                false,
+                false,
+                false,
+                List.of(),
+                arguments,
+                -1,
+                null,
+                RelCollations.EMPTY,
+                false,
+                input,
+                null,
+                null);
     }
 
     /** Leaves out what cannot change whether there is a row. */
@@ -101,7 +116,8 @@ public final class Unnesting {
         boolean keepsARow = rel instanceof Sort sort
                 && sort.offset == null
                 && (sort.fetch == null
-                        || (sort.fetch instanceof RexLiteral limit && RexLiteral.numberValue(limit).doubleValue() >= 1));
+                        || (sort.fetch instanceof RexLiteral limit
+                                && RexLiteral.numberValue(limit).doubleValue() >= 1));
         return rel instanceof Project || keepsARow ? rowsOf(rel.getInput(0)) : rel;
     }
 
@@ -113,7 +129,9 @@ public final class Unnesting {
         if (below == null) {
             return null;
         } else if (rel instanceof Project project) {
-            List<RexNode> outputs = project.getProjects().stream().map(each -> over(below.outputs, each)).toList();
+            List<RexNode> outputs = project.getProjects().stream()
+                    .map(each -> over(below.outputs, each))
+                    .toList();
             return outputs.stream().allMatch(Unnesting::isPlain)
                     ? new Matches(below.source, below.conditions, outputs)
                     : null;
@@ -142,21 +160,26 @@ public final class Unnesting {
             }
             List<RexNode> sides = ((RexCall) condition).getOperands();
             int outer = captures(sides.getFirst()) ? 0 : 1;
-            if (captures(sides.get(1 - outer)) || !RelOptUtil.InputFinder.bits(sides.get(outer)).isEmpty()) {
+            if (captures(sides.get(1 - outer))
+                    || !RelOptUtil.InputFinder.bits(sides.get(outer)).isEmpty()) {
                 return null;
             }
             keys.add(sides.get(outer));
             columns.add(sides.get(1 - outer));
         }
         List<String> fields = rows.source.getRowType().getFieldNames();
-        List<String> names = columns.stream().map(each -> each instanceof RexInputRef ref ? fields.get(ref.getIndex()) : "value").toList();
+        List<String> names = columns.stream()
+                .map(each -> each instanceof RexInputRef ref ? fields.get(ref.getIndex()) : "value")
+                .toList();
         RelNode input = LogicalProject.create(rows.source, List.of(), columns, names, Set.of());
         RelNode groups = LogicalAggregate.create(
                 input,
                 List.of(),
                 ImmutableBitSet.range(rows.outputs.size(), columns.size()),
                 null,
-                calls.stream().map(call -> call.adaptTo(input, call.getArgList(), call.filterArg, true, false)).toList());
+                calls.stream()
+                        .map(call -> call.adaptTo(input, call.getArgList(), call.filterArg, true, false))
+                        .toList());
         List<RexNode> measures = new ArrayList<>();
         for (AggregateCall call : calls) {
             RexNode measure = new RexInputRef(
@@ -186,7 +209,9 @@ public final class Unnesting {
     static boolean aggregatesOnlyCaptures(RelNode rel) {
         if (rel instanceof Aggregate aggregate && aggregate.getInput() instanceof Project project) {
             for (AggregateCall call : aggregate.getAggCallList()) {
-                List<RexNode> arguments = call.getArgList().stream().map(project.getProjects()::get).toList();
+                List<RexNode> arguments = call.getArgList().stream()
+                        .map(project.getProjects()::get)
+                        .toList();
                 if (arguments.stream().anyMatch(Unnesting::captures)
                         && RelOptUtil.InputFinder.bits(arguments, null).isEmpty()
                         && call.getCollation().getKeys().isEmpty()) {

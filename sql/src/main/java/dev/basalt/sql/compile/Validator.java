@@ -1,14 +1,5 @@
 package dev.basalt.sql.compile;
 
-import org.apache.calcite.sql.validate.SqlValidatorUtil;
-import org.apache.calcite.sql.validate.ListScope;
-import org.apache.calcite.sql.validate.SelectScope;
-import org.apache.calcite.sql.parser.SqlParserPos;
-import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.calcite.sql.SqlSelect;
-import org.apache.calcite.sql.SqlLiteral;
-import org.apache.calcite.sql.SqlNodeList;
-import org.apache.calcite.sql.SqlWindow;
 import static java.util.Objects.requireNonNull;
 
 import dev.basalt.model.ColumnType;
@@ -17,14 +8,23 @@ import org.apache.calcite.config.NullCollation;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDynamicParam;
+import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlWindow;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.validate.ListScope;
+import org.apache.calcite.sql.validate.SelectScope;
 import org.apache.calcite.sql.validate.SqlConformance;
 import org.apache.calcite.sql.validate.SqlConformanceEnum;
 import org.apache.calcite.sql.validate.SqlDelegatingConformance;
 import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.SqlValidatorImpl;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.jspecify.annotations.Nullable;
 
 /** Calcite's validator, as lenient as PostgreSQL. */
@@ -116,7 +116,10 @@ final class Validator extends SqlValidatorImpl {
                 key = ((SqlCall) key).operand(0);
             }
             if (!(key instanceof SqlIdentifier)) {
-                order.set(i, ColumnNames.replace(order.get(i), from, (name, column) -> name.isSimple() ? column.identifier : name));
+                order.set(
+                        i,
+                        ColumnNames.replace(
+                                order.get(i), from, (name, column) -> name.isSimple() ? column.identifier : name));
             }
         }
         super.validateOrderList(select);
@@ -144,8 +147,11 @@ final class Validator extends SqlValidatorImpl {
                 || from.getParent() instanceof ListScope;
         return !nested
                 ? node
-                : ColumnNames.replace(node, from, (name, column) -> from.getChildren().contains(column.namespace)
-                        ? name
-                        : ColumnNames.OUTER.createCall(name.getParserPosition(), name));
+                : ColumnNames.replace(
+                        node,
+                        from,
+                        (name, column) -> from.getChildren().contains(column.namespace)
+                                ? name
+                                : ColumnNames.OUTER.createCall(name.getParserPosition(), name));
     }
 }

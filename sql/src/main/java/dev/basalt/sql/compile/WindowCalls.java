@@ -61,7 +61,9 @@ public final class WindowCalls {
                 context.getValidator().deriveType(scope, over),
                 (SqlAggFunction) function.getOperator(),
                 operands,
-                window.getPartitionList().stream().map(key -> convert(key, context, scope)).toList(),
+                window.getPartitionList().stream()
+                        .map(key -> convert(key, context, scope))
+                        .toList(),
                 window.getOrderList().stream()
                         .map(key -> orderKey(key, context, scope))
                         .collect(ImmutableList.toImmutableList()),

@@ -111,7 +111,9 @@ final class Builtin extends SqlFunction {
             Family family = operand(read.size());
             boolean isText = each.type().equals(ColumnType.TEXT) && family != Family.TEXT;
             read.add(
-                    isText ? Casts.widen(each, family == Family.COMMON ? SqlTypes.toColumn(type) : family.type()) : each);
+                    isText
+                            ? Casts.widen(each, family == Family.COMMON ? SqlTypes.toColumn(type) : family.type())
+                            : each);
         }
         return body.apply(read);
     }
@@ -159,7 +161,9 @@ final class Builtin extends SqlFunction {
     public SqlOperandTypeInference getOperandTypeInference() {
         return (call, _, types) -> Arrays.setAll(
                 types,
-                place -> operand(place) == Family.COMMON ? common(call) : SqlTypes.toSql(operand(place).type(), true));
+                place -> operand(place) == Family.COMMON
+                        ? common(call)
+                        : SqlTypes.toSql(operand(place).type(), true));
     }
 
     @Override

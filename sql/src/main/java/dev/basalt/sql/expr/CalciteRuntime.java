@@ -143,7 +143,8 @@ final class CalciteRuntime {
                 RexNode input = new RexInputRef(inputs.size() - 1, SqlTypes.toSql(type, true));
                 // Without this, JSON that goes into other JSON would become a string.
                 boolean nested = type.equals(ColumnType.JSON) && isMember(operator.getName(), operands.size());
-                operands.add(nested ? SqlTypes.REX_BUILDER.makeCall(SqlStdOperatorTable.JSON_TYPE_OPERATOR, input) : input);
+                operands.add(
+                        nested ? SqlTypes.REX_BUILDER.makeCall(SqlStdOperatorTable.JSON_TYPE_OPERATOR, input) : input);
             }
         }
         RelDataType type =

@@ -48,7 +48,9 @@ public final class ExprTranslator {
     public static boolean isConstant(RexNode node) {
         return switch (node) {
             case RexSubQuery _, RexOver _ -> false;
-            case RexCall call -> call.getOperator().isDeterministic() && call.getOperands().stream().allMatch(ExprTranslator::isConstant);
+            case RexCall call ->
+                call.getOperator().isDeterministic()
+                        && call.getOperands().stream().allMatch(ExprTranslator::isConstant);
             default -> node instanceof RexLiteral || node instanceof RexDynamicParam;
         };
     }

@@ -1,10 +1,10 @@
 package dev.basalt.sql.jdbc;
 
-import java.time.temporal.ChronoField;
 import java.sql.Date;
 import java.sql.Timestamp;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.temporal.ChronoField;
 import java.util.Calendar;
 import java.util.GregorianCalendar;
 import java.util.TimeZone;

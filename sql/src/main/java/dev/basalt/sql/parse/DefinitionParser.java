@@ -11,7 +11,16 @@ import java.util.Set;
 /** Parses one CREATE, ALTER or DROP. */
 final class DefinitionParser {
     private static final Set<String> OTHER_OBJECTS = Set.of(
-            "INDEX", "UNIQUE", "VIEW", "SCHEMA", "DATABASE", "SEQUENCE", "FUNCTION", "TRIGGER", "TYPE", "TEMP",
+            "INDEX",
+            "UNIQUE",
+            "VIEW",
+            "SCHEMA",
+            "DATABASE",
+            "SEQUENCE",
+            "FUNCTION",
+            "TRIGGER",
+            "TYPE",
+            "TEMP",
             "TEMPORARY");
     /** A constraint that is accepted must be enforced. */
     private static final Set<String> OTHER_CONSTRAINTS =

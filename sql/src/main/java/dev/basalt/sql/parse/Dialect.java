@@ -19,11 +19,29 @@ public final class Dialect {
     private static final Set<String> CALL_SUFFIXES = Set.of("OVER", "FILTER", "GROUP");
     /** Calcite's parser reserves these names, or has another syntax for them. */
     private static final Set<String> ORDINARY_FUNCTIONS = Set.of(
-            "DATE_TRUNC", "TRANSLATE", "CORR", "REGR_AVGX", "REGR_AVGY", "REGR_INTERCEPT", "REGR_R2", "REGR_SLOPE", "REGR_SXY");
+            "DATE_TRUNC",
+            "TRANSLATE",
+            "CORR",
+            "REGR_AVGX",
+            "REGR_AVGY",
+            "REGR_INTERCEPT",
+            "REGR_R2",
+            "REGR_SLOPE",
+            "REGR_SXY");
 
     private static final List<String> UNSUPPORTED = List.of(
-            "DISTINCT ON", "GROUP BY ALL", "ORDER BY ALL", "ASOF JOIN", "ASOF LEFT", "ANTI JOIN", "SEMI JOIN", "POSITIONAL JOIN",
-            "MATCH_RECOGNIZE (", "FOR UPDATE", "WITH TIES", "AT TIME ZONE");
+            "DISTINCT ON",
+            "GROUP BY ALL",
+            "ORDER BY ALL",
+            "ASOF JOIN",
+            "ASOF LEFT",
+            "ANTI JOIN",
+            "SEMI JOIN",
+            "POSITIONAL JOIN",
+            "MATCH_RECOGNIZE (",
+            "FOR UPDATE",
+            "WITH TIES",
+            "AT TIME ZONE");
 
     private static final String WINDOW = "OVER";
 
@@ -43,7 +61,8 @@ public final class Dialect {
     /** The last token of the result is the end. */
     public static List<Token> rewrite(Source source, List<Token> query) {
         List<Token> ended = new ArrayList<>(query);
-        ended.add(new Token(Kind.END, "", Math.min(query.getLast().end(), source.text().length())));
+        ended.add(new Token(
+                Kind.END, "", Math.min(query.getLast().end(), source.text().length())));
         Dialect dialect = new Dialect(new Tokens(source, ended));
         while (!dialect.in.atEnd()) {
             dialect.step();
@@ -128,7 +147,9 @@ public final class Dialect {
         } else if (isFrameUnit(word)) {
             countsGroups = in.next().is("GROUPS");
             write(word, countsGroups ? "ROWS" : word.text());
-        } else if (in.sees("GENERATE_SERIES (") && (Keywords.awaitsValue(previous) || previous.is("LATERAL")) && !within.getFirst().equals("TABLE")) {
+        } else if (in.sees("GENERATE_SERIES (")
+                && (Keywords.awaitsValue(previous) || previous.is("LATERAL"))
+                && !within.getFirst().equals("TABLE")) {
             write(word, previous.is("FROM") || previous.is("LATERAL") ? "TABLE(" : "LATERAL TABLE(");
             within.push("TABLE ");
             out.add(in.next());
@@ -146,7 +167,8 @@ public final class Dialect {
                 || isUnitPlace()
                 || (previous.is("TO") && Literals.isUnit(word))
                 || (afterValue && within.getFirst().equals(WINDOW) && (word.is("PRECEDING") || word.is("FOLLOWING")))
-                || ((word.is("ROW") || word.is("ROWS")) && in.peek(-Math.min(3, in.place())).is("OFFSET"));
+                || ((word.is("ROW") || word.is("ROWS"))
+                        && in.peek(-Math.min(3, in.place())).is("OFFSET"));
     }
 
     private boolean isUnitPlace() {
@@ -162,7 +184,10 @@ public final class Dialect {
     /** Whether the next word is an alias that would otherwise pass for a keyword or a function. */
     private boolean isAlias() {
         if (!in.peek(1).is("(")) {
-            return previous.is("AS") && (in.peek(1).is(",") || in.peek(1).is("FROM") || in.peek(1).text().isEmpty());
+            return previous.is("AS")
+                    && (in.peek(1).is(",")
+                            || in.peek(1).is("FROM")
+                            || in.peek(1).text().isEmpty());
         } else if (Keywords.isReserved(in.peek())) {
             return false;
         }

@@ -28,13 +28,13 @@ final class Keywords {
             words("GROUP HAVING WINDOW QUALIFY ORDER LIMIT OFFSET FETCH UNION INTERSECT EXCEPT");
 
     /** Words that are syntax only together, by the first of them. */
-    private static final Map<String, List<String>> PHRASES = Stream.of("""
+    private static final Map<String, List<String>> PHRASES =
+            Stream.of("""
                     NULLS FIRST,NULLS LAST,IGNORE NULLS,RESPECT NULLS,INCLUDE NULLS,EXCLUDE NULLS,PARTITION BY,\
                     GROUPING SETS,WITH RECURSIVE,WITH ORDINALITY,WITHIN GROUP,WITHIN DISTINCT,IS UNKNOWN,\
                     IS NOT UNKNOWN,CURRENT ROW,UNBOUNDED PRECEDING,UNBOUNDED FOLLOWING,EXCLUDE CURRENT ROW,\
                     EXCLUDE GROUP,EXCLUDE TIES,EXCLUDE NO OTHERS,FETCH FIRST,FETCH NEXT,ROW ONLY,ROWS ONLY,\
-                    CROSS APPLY,OUTER APPLY,NOT SIMILAR""".split(",", -1))
-            .collect(groupingBy(phrase -> phrase.substring(0, phrase.indexOf(' '))));
+                    CROSS APPLY,OUTER APPLY,NOT SIMILAR""".split(",", -1)).collect(groupingBy(phrase -> phrase.substring(0, phrase.indexOf(' '))));
 
     private Keywords() {}
 

@@ -22,7 +22,8 @@ public final class Lexer {
         while (lexer.at < text.length()) {
             lexer.read(tokens);
         }
-        tokens.add(new Token(Kind.END, "", tokens.isEmpty() ? 0 : tokens.getLast().end()));
+        tokens.add(
+                new Token(Kind.END, "", tokens.isEmpty() ? 0 : tokens.getLast().end()));
         return tokens;
     }
 

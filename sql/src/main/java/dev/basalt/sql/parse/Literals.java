@@ -62,7 +62,8 @@ final class Literals {
         out.add(text);
         out.addAll(text.standIns("AS"));
         out.add(first);
-        if (first.spelling().startsWith("TIMESTAMP") && FINER_THAN_MICROS.matcher(text.text()).find()) {
+        if (first.spelling().startsWith("TIMESTAMP")
+                && FINER_THAN_MICROS.matcher(text.text()).find()) {
             out.addAll(text.standIns("(9)"));
         }
         out.addAll(type.subList(1, type.size()));

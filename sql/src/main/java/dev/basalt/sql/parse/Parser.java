@@ -49,7 +49,10 @@ public final class Parser {
         boolean ended = false;
         for (Token token : Lexer.tokens(source.text())) {
             if (token.kind() == Token.Kind.END) {
-                tokens.add(new Token(Token.Kind.END, "", tokens.isEmpty() ? 0 : tokens.getLast().end()));
+                tokens.add(new Token(
+                        Token.Kind.END,
+                        "",
+                        tokens.isEmpty() ? 0 : tokens.getLast().end()));
             } else if (token.is(";")) {
                 ended = !tokens.isEmpty();
             } else if (ended) {
@@ -172,7 +175,8 @@ public final class Parser {
 
     private List<List<List<Token>>> rows() {
         in.expect("VALUES");
-        return in.commaSeparated(() -> in.parenthesized(() -> in.until(() -> in.peek().is(","), "a value")));
+        return in.commaSeparated(() ->
+                in.parenthesized(() -> in.until(() -> in.peek().is(","), "a value")));
     }
 
     private OnConflict onConflict() {

@@ -36,8 +36,8 @@ public final class Candidates {
         if (comparison == Comparison.EQUAL ? whole.contains(key) : passesBounds(values[0])) {
             return true;
         }
-        boolean unknown = anyMayEqual(withNulls, key)
-                || (key.contains(null) && (least != null || anyMayEqual(whole, key)));
+        boolean unknown =
+                anyMayEqual(withNulls, key) || (key.contains(null) && (least != null || anyMayEqual(whole, key)));
         return unknown ? null : false;
     }
 

@@ -35,7 +35,10 @@ public record Fold<S>(
 
     /** An aggregate of all the rows that have a value in a column, in the order that they came. */
     static Fold<?> ofRows(
-            ColumnType type, int column, @Nullable Object empty, Function<List<@Nullable Object[]>, @Nullable Object> finish) {
+            ColumnType type,
+            int column,
+            @Nullable Object empty,
+            Function<List<@Nullable Object[]>, @Nullable Object> finish) {
         return new Fold<Object>(
                 type,
                 row -> column >= 0 && row[column] == null ? null : row,
@@ -85,6 +88,11 @@ public record Fold<S>(
     /** Counts only the rows that are true in a column. */
     public Fold<S> where(int column) {
         return new Fold<>(
-                type, row -> Boolean.TRUE.equals(row[column]) ? lift.apply(row) : null, combine, finish, empty, keepsRows);
+                type,
+                row -> Boolean.TRUE.equals(row[column]) ? lift.apply(row) : null,
+                combine,
+                finish,
+                empty,
+                keepsRows);
     }
 }

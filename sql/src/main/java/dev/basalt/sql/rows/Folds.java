@@ -69,6 +69,8 @@ public final class Folds {
                 case SUM, AVG -> total(kind);
                 case MIN -> extreme(first(), -1);
                 case MAX -> extreme(first(), 1);
+                case VAR_POP, VAR_SAMP ->
+                    requireNonNull(Moments.Statistic.named(kind.name())).of(first(), first());
             };
         }
         return switch (name) {
@@ -132,7 +134,10 @@ public final class Folds {
                     total -> mean ? total.sum / total.count : total.sum);
         } else if (type.equals(ColumnType.LONG)) {
             return Fold.<Long>of(
-                    type, row -> row[column] instanceof Number value ? value.longValue() : null, Math::addExact, sum -> sum);
+                    type,
+                    row -> row[column] instanceof Number value ? value.longValue() : null,
+                    Math::addExact,
+                    sum -> sum);
         }
         return Fold.<Total<BigDecimal>>of(
                 type,
@@ -150,7 +155,8 @@ public final class Folds {
         return Fold.<@Nullable Object[]>of(
                 types.get(first()),
                 row -> hasNull(row) ? null : row,
-                (a, b) -> Integer.signum(RowValues.compare(requireNonNull(b[by]), requireNonNull(a[by]))) == sign ? b : a,
+                (a, b) ->
+                        Integer.signum(RowValues.compare(requireNonNull(b[by]), requireNonNull(a[by]))) == sign ? b : a,
                 row -> row[first()]);
     }
 

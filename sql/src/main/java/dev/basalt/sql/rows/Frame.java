@@ -38,7 +38,8 @@ public record Frame(Unit unit, Bound start, Bound end, Exclusion exclusion) {
     /** The rows as pairs of a start and an end, in order. A pair may be empty. */
     int[] spans(Partition partition, int row) {
         int from = start.offset == null ? 0 : edge(start.offset, start.months, partition, row, 0);
-        int to = Math.max(from, end.offset == null ? partition.size() : edge(end.offset, end.months, partition, row, 1));
+        int to =
+                Math.max(from, end.offset == null ? partition.size() : edge(end.offset, end.months, partition, row, 1));
         if (exclusion == Exclusion.NOTHING) {
             return new int[] {from, to};
         }

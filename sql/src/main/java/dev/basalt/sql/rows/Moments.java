@@ -15,7 +15,12 @@ public record Moments(double count, double meanX, double meanY, double xx, doubl
     public static Moments ofSums(
             double count, double originX, double originY, double x, double xx, double y, double yy, double xy) {
         return new Moments(
-                count, originX + x / count, originY + y / count, xx - x * x / count, yy - y * y / count, xy - x * y / count);
+                count,
+                originX + x / count,
+                originY + y / count,
+                xx - x * x / count,
+                yy - y * y / count,
+                xy - x * y / count);
     }
 
     private Moments with(Moments other) {
@@ -37,21 +42,21 @@ public record Moments(double count, double meanX, double meanY, double xx, doubl
         /** Null for any other aggregate. */
         public static @Nullable Statistic named(String name) {
             Function<Moments, @Nullable Object> formula = switch (name) {
-                        case "VAR_POP", "COVAR_POP" -> m -> m.xy / m.count;
-                        case "VAR_SAMP", "VARIANCE", "COVAR_SAMP" -> m -> m.count < 2 ? null : m.xy / (m.count - 1);
-                        case "STDDEV_POP" -> m -> Math.sqrt(m.xy / m.count);
-                        case "STDDEV_SAMP", "STDDEV" -> m -> m.count < 2 ? null : Math.sqrt(m.xy / (m.count - 1));
-                        case "CORR" -> m -> m.xx == 0 || m.yy == 0 ? null : m.xy / Math.sqrt(m.xx * m.yy);
-                        case "REGR_AVGX" -> m -> m.meanX;
-                        case "REGR_AVGY" -> m -> m.meanY;
-                        case "REGR_SXX" -> m -> m.xx;
-                        case "REGR_SYY" -> m -> m.yy;
-                        case "REGR_SXY" -> m -> m.xy;
-                        case "REGR_SLOPE" -> m -> m.xx == 0 ? null : m.xy / m.xx;
-                        case "REGR_INTERCEPT" -> m -> m.xx == 0 ? null : m.meanY - m.meanX * m.xy / m.xx;
-                        case "REGR_R2" -> m -> m.xx == 0 ? null : m.yy == 0 ? 1 : m.xy * m.xy / (m.xx * m.yy);
-                        default -> null;
-                    };
+                case "VAR_POP", "COVAR_POP" -> m -> m.xy / m.count;
+                case "VAR_SAMP", "VARIANCE", "COVAR_SAMP" -> m -> m.count < 2 ? null : m.xy / (m.count - 1);
+                case "STDDEV_POP" -> m -> Math.sqrt(m.xy / m.count);
+                case "STDDEV_SAMP", "STDDEV" -> m -> m.count < 2 ? null : Math.sqrt(m.xy / (m.count - 1));
+                case "CORR" -> m -> m.xx == 0 || m.yy == 0 ? null : m.xy / Math.sqrt(m.xx * m.yy);
+                case "REGR_AVGX" -> m -> m.meanX;
+                case "REGR_AVGY" -> m -> m.meanY;
+                case "REGR_SXX" -> m -> m.xx;
+                case "REGR_SYY" -> m -> m.yy;
+                case "REGR_SXY" -> m -> m.xy;
+                case "REGR_SLOPE" -> m -> m.xx == 0 ? null : m.xy / m.xx;
+                case "REGR_INTERCEPT" -> m -> m.xx == 0 ? null : m.meanY - m.meanX * m.xy / m.xx;
+                case "REGR_R2" -> m -> m.xx == 0 ? null : m.yy == 0 ? 1 : m.xy * m.xy / (m.xx * m.yy);
+                default -> null;
+            };
             return formula == null ? null : new Statistic(formula);
         }
 

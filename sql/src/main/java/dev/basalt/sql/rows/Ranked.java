@@ -33,14 +33,17 @@ final class Ranked {
             }
             double fraction = given.doubleValue();
             if (!(fraction >= 0 && fraction <= 1)) {
-                throw DataException.invalidArgument("a percentile must lie between 0 and 1, and " + given + " does not");
+                throw DataException.invalidArgument(
+                        "a percentile must lie between 0 and 1, and " + given + " does not");
             } else if (continuous) {
                 return interpolated(rows, column, key.descending() ? 1 - fraction : fraction);
             }
-            int rank = Math.max(1, BigDecimal.valueOf(fraction)
-                    .multiply(BigDecimal.valueOf(rows.size()))
-                    .setScale(0, RoundingMode.CEILING)
-                    .intValue());
+            int rank = Math.max(
+                    1,
+                    BigDecimal.valueOf(fraction)
+                            .multiply(BigDecimal.valueOf(rows.size()))
+                            .setScale(0, RoundingMode.CEILING)
+                            .intValue());
             return sorted(rows, column)[key.descending() ? rows.size() - rank : rank - 1];
         });
     }

@@ -21,7 +21,11 @@ public final class Windowing extends Operator {
     private @Nullable Object @Nullable [] ahead;
 
     public Windowing(
-            Workspace workspace, Plan sorted, List<SortKey> partition, List<SortKey> order, List<WindowFunction> functions) {
+            Workspace workspace,
+            Plan sorted,
+            List<SortKey> partition,
+            List<SortKey> order,
+            List<WindowFunction> functions) {
         super(workspace, sorted);
         this.partitions = RowValues.order(partition);
         this.order = order;
@@ -44,8 +48,9 @@ public final class Windowing extends Operator {
         }
         holding.add((long) FUNCTION_BYTES_A_ROW * functions.size() * rows.size());
         Partition partition = new Partition(rows, order, workspace.cancellation());
-        List<IntFunction<@Nullable Object>> columns =
-                functions.stream().map(function -> function.values().apply(partition)).toList();
+        List<IntFunction<@Nullable Object>> columns = functions.stream()
+                .map(function -> function.values().apply(partition))
+                .toList();
         return IntStream.range(0, rows.size())
                 .<@Nullable Object[]>mapToObj(row -> extended(rows.get(row), row, columns))
                 .iterator();

@@ -25,7 +25,9 @@ final class Assign {
         ColumnType type = column.type();
         // The usual cases are settled without building an expression, which takes longer than a put.
         boolean fits = value instanceof BigDecimal number
-                ? type.equals(ColumnType.DECIMAL) ? number.precision() <= Limits.DECIMAL_DIGITS : number.scale() == type.scale() && number.precision() <= type.precision()
+                ? type.equals(ColumnType.DECIMAL)
+                        ? number.precision() <= Limits.DECIMAL_DIGITS
+                        : number.scale() == type.scale() && number.precision() <= type.precision()
                 : type.kind().javaType().isInstance(value);
         if (value == null || fits) {
             return value;
@@ -33,7 +35,9 @@ final class Assign {
             return number.longValue();
         } else if (value instanceof Long number && type.equals(ColumnType.INT) && number == number.intValue()) {
             return number.intValue();
-        } else if (value instanceof Number number && type.equals(ColumnType.DOUBLE) && Double.isFinite(number.doubleValue())) {
+        } else if (value instanceof Number number
+                && type.equals(ColumnType.DOUBLE)
+                && Double.isFinite(number.doubleValue())) {
             return number.doubleValue();
         }
         return naming(column, () -> Casts.assign(Constant.of(value), type).value());
@@ -44,10 +48,16 @@ final class Assign {
         List<Expr> columns = new ArrayList<>();
         for (ColumnType type : plan.types()) {
             int place = columns.size();
-            Expr given = plan instanceof Plan.Project project && project.columns().get(place) instanceof Constant constant
-                    ? constant
-                    : new Expr.Ref(place, type);
-            columns.add(place < targets.size() ? naming(targets.get(place), () -> Casts.assign(given, targets.get(place).type())) : given);
+            Expr given =
+                    plan instanceof Plan.Project project && project.columns().get(place) instanceof Constant constant
+                            ? constant
+                            : new Expr.Ref(place, type);
+            columns.add(
+                    place < targets.size()
+                            ? naming(
+                                    targets.get(place),
+                                    () -> Casts.assign(given, targets.get(place).type()))
+                            : given);
         }
         return new Plan.Project(plan, columns);
     }

@@ -18,7 +18,8 @@ final class Assignments {
     private final Map<Integer, ColumnType> wholeParameters = new HashMap<>();
 
     Assignments(Names names, StoredTable table, List<Syntax.Assignment> assignments) {
-        places = names.columns(table, assignments.stream().map(Syntax.Assignment::column).toList());
+        places = names.columns(
+                table, assignments.stream().map(Syntax.Assignment::column).toList());
         columns = places.stream().map(table.schema().columns()::get).toList();
         changesKey = columns.stream().anyMatch(table.schema().key()::contains);
         for (int i = 0; i < columns.size(); i++) {

@@ -39,10 +39,17 @@ final class ConflictUpdate {
         }
         QueryBuilder select = new QueryBuilder(first);
         conflict.assignments().forEach(each -> select.output(qualified(each.value(), table, target.alias())));
-        select.output(conflict.where().isEmpty() ? first.standIns("TRUE") : qualified(conflict.where(), table, target.alias()));
-        query = names.compile(
-                select.from(target).add(",").add(List.of(target.table())).add("AS excluded").build());
-        if (!(query.rel() instanceof Project project && project.getInput() instanceof Join join) || project.containsOver()) {
+        select.output(
+                conflict.where().isEmpty()
+                        ? first.standIns("TRUE")
+                        : qualified(conflict.where(), table, target.alias()));
+        query = names.compile(select.from(target)
+                .add(",")
+                .add(List.of(target.table()))
+                .add("AS excluded")
+                .build());
+        if (!(query.rel() instanceof Project project && project.getInput() instanceof Join join)
+                || project.containsOver()) {
             throw names.error(first, SqlState.INVALID, "SET cannot hold an aggregate or a window function");
         }
         projection = project;
@@ -60,9 +67,20 @@ final class ConflictUpdate {
             Token before = expression.get(Math.max(0, i - 1));
             Token after = expression.get(Math.min(i + 1, expression.size() - 1));
             nested |= token.is("SELECT");
-            boolean other = before.is(".") || before.is("::") || before.is("AS") || before.kind() == Token.Kind.NUMBER
-                    || (i > 0 && before.isPlainString()) || after.is(".") || after.is("(") || after.is("FROM") || after.isPlainString();
-            if (!nested && !other && token.isName() && !token.is("END") && Names.findColumn(table.schema(), token).isPresent()) {
+            boolean other = before.is(".")
+                    || before.is("::")
+                    || before.is("AS")
+                    || before.kind() == Token.Kind.NUMBER
+                    || (i > 0 && before.isPlainString())
+                    || after.is(".")
+                    || after.is("(")
+                    || after.is("FROM")
+                    || after.isPlainString();
+            if (!nested
+                    && !other
+                    && token.isName()
+                    && !token.is("END")
+                    && Names.findColumn(table.schema(), token).isPresent()) {
                 out.addAll(token.standIns(alias.text() + "."));
             }
             out.add(token);
@@ -77,10 +95,15 @@ final class ConflictUpdate {
     /** The row that takes the stored one's place, or null to leave that alone. */
     @Nullable
     Object @Nullable [] merge(
-            Run run, List<? extends @Nullable Object> parameters, @Nullable Object[] stored, @Nullable Object[] excluded) {
+            Run run,
+            List<? extends @Nullable Object> parameters,
+            @Nullable Object[] stored,
+            @Nullable Object[] excluded) {
         var pair = RowValues.concat(RowValues.pick(stored, places), RowValues.pick(excluded, places));
         Step input = Step.of(pairTypes, Collections.singletonList(pair), "Conflict");
-        Plan plan = run.translator(query, parameters).projectIfLast(projection, input).plan();
+        Plan plan = run.translator(query, parameters)
+                .projectIfLast(projection, input)
+                .plan();
         try (RowReader reader = run.workspace().read(Assign.columns(plan, assignments.columns))) {
             var values = reader.next();
             return values == null ? null : assignments.applied(stored, values);

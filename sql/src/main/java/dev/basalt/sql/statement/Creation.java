@@ -30,7 +30,10 @@ record Creation(Names names, Syntax.CreateTable create) {
         CompiledQuery query = create.query().isEmpty() ? null : names.compile(create.query());
         List<ColumnType> queried = query == null
                 ? List.of()
-                : new Run(names.tables(), null).plans(query, parameters).getFirst().types();
+                : new Run(names.tables(), null)
+                        .plans(query, parameters)
+                        .getFirst()
+                        .types();
         Basalt basalt = store.basalt();
         basalt.table(table.value(), schema(query == null ? create.columns() : columnsFor(query), queried));
         if (query == null) {
@@ -39,10 +42,19 @@ record Creation(Names names, Syntax.CreateTable create) {
         // The query reads a snapshot, so that it need not run again when its tables are written meanwhile.
         try (Transaction transaction = basalt.begin()) {
             Tables created = Tables.of(transaction);
-            Insert insert = new Insert(new Names(names.parsed(), created), new Syntax.Insert(
-                    new Syntax.Target(table, table), List.of(), List.of(), create.query(), Syntax.OnConflict.plain(Syntax.OnConflict.Action.FAIL)));
+            Insert insert = new Insert(
+                    new Names(names.parsed(), created),
+                    new Syntax.Insert(
+                            new Syntax.Target(table, table),
+                            List.of(),
+                            List.of(),
+                            create.query(),
+                            Syntax.OnConflict.plain(Syntax.OnConflict.Action.FAIL)));
             Run run = new Run(names.tables().with(created.get(table.value())), workspace);
-            long count = insert.apply(run, new Store(basalt, store.rowIds(), transaction::write), Collections.singletonList(parameters))[0];
+            long count = insert.apply(
+                            run,
+                            new Store(basalt, store.rowIds(), transaction::write),
+                            Collections.singletonList(parameters))[0];
             transaction.commit();
             return count;
         } catch (RuntimeException | Error e) {
@@ -54,10 +66,15 @@ record Creation(Names names, Syntax.CreateTable create) {
     private List<ColumnDefinition> columnsFor(CompiledQuery query) {
         Token start = create.query().getFirst();
         if (create.columns().isEmpty()) {
-            return query.names().stream().map(name -> new ColumnDefinition(start.naming(name), List.of(), true)).toList();
+            return query.names().stream()
+                    .map(name -> new ColumnDefinition(start.naming(name), List.of(), true))
+                    .toList();
         } else if (create.columns().size() != query.names().size()) {
             throw names.error(
-                    start, SqlState.SYNTAX, "the query has " + query.names().size() + " values for " + create.columns().size() + " columns");
+                    start,
+                    SqlState.SYNTAX,
+                    "the query has " + query.names().size() + " values for "
+                            + create.columns().size() + " columns");
         }
         return create.columns();
     }
@@ -70,7 +87,8 @@ record Creation(Names names, Syntax.CreateTable create) {
             if (name.among(declared).isPresent()) {
                 throw names.error(name, SqlState.INVALID, "two columns are named " + name.value());
             } else if (name.value().equals(RowIds.COLUMN)) {
-                throw names.error(name, SqlState.INVALID, "the name " + RowIds.COLUMN + " is kept for the numbers of rows");
+                throw names.error(
+                        name, SqlState.INVALID, "the name " + RowIds.COLUMN + " is kept for the numbers of rows");
             }
             ColumnType type = column.type().isEmpty() && !queried.isEmpty()
                     ? queried.get(declared.size())
@@ -79,11 +97,14 @@ record Creation(Names names, Syntax.CreateTable create) {
             schema = column.nullable() ? schema.column(name.value(), type) : schema.required(name.value(), type);
         }
         if (create.key().isEmpty()) {
-            return schema.required(RowIds.COLUMN, ColumnType.LONG).key(RowIds.COLUMN).build();
+            return schema.required(RowIds.COLUMN, ColumnType.LONG)
+                    .key(RowIds.COLUMN)
+                    .build();
         }
         return schema.key(create.key().stream()
                         .map(name -> name.among(declared)
-                                .orElseThrow(() -> names.error(name, SqlState.UNKNOWN_COLUMN, "there is no column " + name.value())))
+                                .orElseThrow(() -> names.error(
+                                        name, SqlState.UNKNOWN_COLUMN, "there is no column " + name.value())))
                         .toArray(String[]::new))
                 .build();
     }

@@ -1,24 +1,16 @@
 package dev.basalt.sql.statement;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.basalt.Basalt;
 import dev.basalt.Snapshot;
 import dev.basalt.model.Column;
-import dev.basalt.model.ColumnType;
-import dev.basalt.model.Schema;
-import dev.basalt.sql.compile.CompiledQuery;
 import dev.basalt.sql.model.SqlState;
 import dev.basalt.sql.parse.Parser;
 import dev.basalt.sql.parse.Syntax;
-import dev.basalt.sql.parse.Syntax.ColumnDefinition;
 import dev.basalt.sql.parse.Token;
-import dev.basalt.sql.rows.RowReader;
 import dev.basalt.sql.rows.Workspace;
 import dev.basalt.sql.table.RowIds;
 import dev.basalt.sql.table.StoredTable;
 import dev.basalt.sql.table.Tables;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +25,8 @@ public record Definition(Parser.Parsed parsed, Syntax syntax) implements Command
             } else if (syntax instanceof Syntax.AlterTable alter) {
                 alter(names, alter, store.basalt());
             } else if (syntax instanceof Syntax.DropTable drop
-                    && (!drop.ifPresent() || drop.table().among(snapshot.tables()).isPresent())) {
+                    && (!drop.ifPresent()
+                            || drop.table().among(snapshot.tables()).isPresent())) {
                 store.basalt().dropTable(names.table(drop.table()).name());
             }
             return 0;
@@ -45,7 +38,10 @@ public record Definition(Parser.Parsed parsed, Syntax syntax) implements Command
         boolean present = Names.findColumn(table.schema(), alter.column()).isPresent();
         if (alter.change() == Syntax.AlterTable.Change.ADD) {
             if (!present || !alter.lenient()) {
-                store.addColumn(table.name(), unused(names, table, alter.column()), Creation.type(names, alter.column(), alter.type()));
+                store.addColumn(
+                        table.name(),
+                        unused(names, table, alter.column()),
+                        Creation.type(names, alter.column(), alter.type()));
             }
             return;
         } else if (!present && alter.lenient()) {

@@ -56,7 +56,9 @@ final class Delete implements Command.Change {
         return parameters.stream()
                 .mapToLong(each -> {
                     try (Writes writes = new Writes(run.tables().get(table), run.workspace())) {
-                        long count = keys == null ? deleteAll(run, writes) : delete(run, run.plans(keys, each).getFirst(), writes);
+                        long count = keys == null
+                                ? deleteAll(run, writes)
+                                : delete(run, run.plans(keys, each).getFirst(), writes);
                         writes.applyTo(store);
                         return count;
                     }

@@ -47,17 +47,24 @@ public record Explain(Command.Planned statement, boolean analyze) implements Com
             plans.forEach(plan -> describe(plan, "", profiled::profile, lines));
             lines.add(String.format(Locale.ROOT, "%d %s in %.3f ms", count, count == 1 ? "row" : "rows", millis));
         } else {
-            statement.plans(new Run(run.tables(), null), parameters).forEach(plan -> describe(plan, "", _ -> Optional.empty(), lines));
+            statement
+                    .plans(new Run(run.tables(), null), parameters)
+                    .forEach(plan -> describe(plan, "", _ -> Optional.empty(), lines));
         }
         return new Plan.Rows(
                 List.of(ColumnType.TEXT),
-                () -> lines.stream().<@Nullable Object[]>map(line -> new Object[] {line}).iterator());
+                () -> lines.stream()
+                        .<@Nullable Object[]>map(line -> new Object[] {line})
+                        .iterator());
     }
 
-    private static void describe(Step step, String indent, Function<Plan, Optional<Profile>> profiles, List<String> lines) {
+    private static void describe(
+            Step step, String indent, Function<Plan, Optional<Profile>> profiles, List<String> lines) {
         Supplier<String> label = step.label();
         if (label != null) {
-            lines.add(indent + label.get() + profiles.apply(step.plan()).map(Explain::figures).orElse(""));
+            lines.add(indent
+                    + label.get()
+                    + profiles.apply(step.plan()).map(Explain::figures).orElse(""));
         }
         step.inputs().forEach(input -> describe(input, label == null ? indent : indent + "  ", profiles, lines));
     }
@@ -65,8 +72,8 @@ public record Explain(Command.Planned statement, boolean analyze) implements Com
     private static String figures(Profile profile) {
         return " [rows " + profile.rows()
                 + profile.scanStats()
-                        .map(scan -> ", stripes read " + scan.stripesRead() + ", stripes skipped " + scan.stripesSkipped()
-                                + ", bytes read " + scan.bytesRead())
+                        .map(scan -> ", stripes read " + scan.stripesRead() + ", stripes skipped "
+                                + scan.stripesSkipped() + ", bytes read " + scan.bytesRead())
                         .orElse("")
                 + "]";
     }

@@ -44,23 +44,33 @@ final class Insert implements Command.Change {
         schema = stored.schema();
         action = insert.conflict().action();
         query = insert.rows().isEmpty() ? names.compile(insert.query()) : null;
-        int given = query == null ? insert.rows().getFirst().size() : query.names().size();
+        int given =
+                query == null ? insert.rows().getFirst().size() : query.names().size();
         places = insert.columns().isEmpty()
-                ? RowIds.visible(schema).stream().limit(given).map(schema.columns()::indexOf).toList()
+                ? RowIds.visible(schema).stream()
+                        .limit(given)
+                        .map(schema.columns()::indexOf)
+                        .toList()
                 : names.columns(stored, insert.columns());
         columns = places.stream().map(schema.columns()::get).toList();
         if (RowIds.numbers(schema) && columns.contains(schema.key().getFirst())) {
-            throw names.error(insert.columns().getFirst(), SqlState.INVALID, RowIds.COLUMN + " cannot be given a value");
+            throw names.error(
+                    insert.columns().getFirst(), SqlState.INVALID, RowIds.COLUMN + " cannot be given a value");
         } else if (query != null && given != columns.size()) {
             throw names.error(
-                    insert.query().getFirst(), SqlState.SYNTAX, "the query has " + given + " values for " + columns.size() + " columns");
+                    insert.query().getFirst(),
+                    SqlState.SYNTAX,
+                    "the query has " + given + " values for " + columns.size() + " columns");
         }
-        partial = !insert.columns().isEmpty() && columns.size() < schema.columns().size();
+        partial =
+                !insert.columns().isEmpty() && columns.size() < schema.columns().size();
         values = query == null ? new ValuesList(names, insert.rows(), columns) : null;
         List<Integer> conflicting = names.columns(stored, insert.conflict().key());
         if (!conflicting.isEmpty()
-                && !Set.copyOf(conflicting.stream().map(schema.columns()::get).toList()).equals(Set.copyOf(schema.key()))) {
-            throw names.error(insert.conflict().key().getFirst(), SqlState.INVALID, "ON CONFLICT must name the primary key");
+                && !Set.copyOf(conflicting.stream().map(schema.columns()::get).toList())
+                        .equals(Set.copyOf(schema.key()))) {
+            throw names.error(
+                    insert.conflict().key().getFirst(), SqlState.INVALID, "ON CONFLICT must name the primary key");
         }
         update = action == Action.UPDATE ? new ConflictUpdate(names, stored, insert.target(), insert.conflict()) : null;
     }
@@ -117,7 +127,8 @@ final class Insert implements Command.Change {
             if (values != null) {
                 values.forEach(run, parameters, given -> add(given, parameters));
             } else if (query != null) {
-                Plan plan = Assign.columns(run.plans(query, parameters).getFirst().plan(), columns);
+                Plan plan =
+                        Assign.columns(run.plans(query, parameters).getFirst().plan(), columns);
                 try (RowReader reader = run.workspace().read(plan)) {
                     for (var given = reader.next(); given != null; given = reader.next()) {
                         add(given, parameters);

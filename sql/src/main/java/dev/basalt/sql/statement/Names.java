@@ -32,7 +32,9 @@ record Names(Parser.Parsed parsed, Tables tables) {
         return table.schema()
                 .indexOf(findColumn(table.schema(), name)
                         .orElseThrow(() -> error(
-                                name, SqlState.UNKNOWN_COLUMN, "there is no column " + name.value() + " in " + table.name())));
+                                name,
+                                SqlState.UNKNOWN_COLUMN,
+                                "there is no column " + name.value() + " in " + table.name())));
     }
 
     /** The places of columns that may each be named only once. */
@@ -51,7 +53,8 @@ record Names(Parser.Parsed parsed, Tables tables) {
     /** The place of the parameter that an expression is, or a negative number if it is anything else. */
     int parameter(List<Token> expression) {
         return expression.size() == 1 && expression.getFirst().is("?")
-                ? Collections.binarySearch(parsed.parameters(), expression.getFirst().start())
+                ? Collections.binarySearch(
+                        parsed.parameters(), expression.getFirst().start())
                 : -1;
     }
 
@@ -62,7 +65,8 @@ record Names(Parser.Parsed parsed, Tables tables) {
     /** The types of a query's columns. */
     List<ColumnType> types(CompiledQuery query) {
         List<ColumnType> parameters = new ArrayList<>();
-        parsed.parameters().forEach(_ -> parameters.add(query.parameterTypes().getOrDefault(parameters.size(), ColumnType.TEXT)));
+        parsed.parameters()
+                .forEach(_ -> parameters.add(query.parameterTypes().getOrDefault(parameters.size(), ColumnType.TEXT)));
         return new Run(tables, null)
                 .translator(query, Translator.unknowns(parameters))
                 .translate(query.rel())

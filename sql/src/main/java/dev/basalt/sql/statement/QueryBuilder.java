@@ -30,7 +30,8 @@ final class QueryBuilder {
     QueryBuilder output(List<Token> expression) {
         add(outputs == 0 ? "(" : ", (");
         boolean isDefault = expression.size() == 1 && expression.getFirst().is("DEFAULT");
-        return add(isDefault ? expression.getFirst().standIns("NULL") : expression).add(") AS \"output " + outputs++ + "\"");
+        return add(isDefault ? expression.getFirst().standIns("NULL") : expression)
+                .add(") AS \"output " + outputs++ + "\"");
     }
 
     QueryBuilder key(Syntax.Target target, List<Column> key) {

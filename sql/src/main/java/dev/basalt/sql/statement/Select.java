@@ -19,7 +19,8 @@ final class Select implements Command.Reading {
         query = names.compile(tokens);
         List<ColumnType> types = names.types(query);
         columns = IntStream.range(0, types.size())
-                .mapToObj(i -> new ResultColumn(query.names().get(i), types.get(i), query.nullable().get(i)))
+                .mapToObj(i -> new ResultColumn(
+                        query.names().get(i), types.get(i), query.nullable().get(i)))
                 .toList();
     }
 

@@ -73,7 +73,8 @@ final class ValuesList {
         if (parameter >= 0) {
             parameterTypes.put(parameter, column.type());
             return new Parameter(parameter);
-        } else if (cell.size() == 1 && (cell.getFirst().is("NULL") || cell.getFirst().is("DEFAULT"))) {
+        } else if (cell.size() == 1
+                && (cell.getFirst().is("NULL") || cell.getFirst().is("DEFAULT"))) {
             return null;
         }
         Object literal = cell.size() <= 2 ? literal(cell, column.type()) : null;
@@ -88,7 +89,9 @@ final class ValuesList {
         Token first = cell.getFirst();
         Token last = cell.getLast();
         boolean alone = cell.size() == 1;
-        if (last.kind() == Token.Kind.NUMBER && (alone || first.is("-")) && last.text().length() <= LONGEST_NUMBER) {
+        if (last.kind() == Token.Kind.NUMBER
+                && (alone || first.is("-"))
+                && last.text().length() <= LONGEST_NUMBER) {
             return number((alone ? "" : "-") + last.text());
         } else if (last.isPlainString() && (alone || first.is(TypeNames.of(type)))) {
             return last.value();
@@ -103,7 +106,9 @@ final class ValuesList {
             double value = Double.parseDouble(text);
             return Double.isFinite(value) ? value : null;
         }
-        return text.indexOf('.') < 0 && text.length() <= LONG_DIGITS ? (Object) Long.valueOf(text) : new BigDecimal(text);
+        return text.indexOf('.') < 0 && text.length() <= LONG_DIGITS
+                ? (Object) Long.valueOf(text)
+                : new BigDecimal(text);
     }
 
     /** Whether working out its rows may read a table. */
@@ -114,7 +119,8 @@ final class ValuesList {
     void forEach(Run run, List<? extends @Nullable Object> parameters, Consumer<@Nullable Object[]> action) {
         @Nullable Object[] computed = {};
         if (query != null) {
-            try (RowReader reader = run.workspace().read(run.plans(query, parameters).getFirst().plan())) {
+            try (RowReader reader =
+                    run.workspace().read(run.plans(query, parameters).getFirst().plan())) {
                 computed = requireNonNull(reader.next());
             }
         }

@@ -30,7 +30,8 @@ final class Writes implements AutoCloseable {
         this.table = table;
         this.holding = workspace.holding();
         this.columns = table.schema().columns();
-        this.keyPlaces = table.schema().key().stream().mapToInt(columns::indexOf).toArray();
+        this.keyPlaces =
+                table.schema().key().stream().mapToInt(columns::indexOf).toArray();
     }
 
     Object[] keyOf(@Nullable Object[] row) {
@@ -43,7 +44,9 @@ final class Writes implements AutoCloseable {
 
     /** The key with which a query's row ends. */
     static Object[] wholeKey(@Nullable Object[] found, int from) {
-        return Arrays.stream(found, from, found.length).map(Objects::requireNonNull).toArray();
+        return Arrays.stream(found, from, found.length)
+                .map(Objects::requireNonNull)
+                .toArray();
     }
 
     /** What equals the same for the same key. */
@@ -60,7 +63,8 @@ final class Writes implements AutoCloseable {
             return value;
         }
         throw new StatementException(
-                SqlState.NULL_VIOLATION, "column " + columns.get(column).name() + " of " + table.name() + " cannot be null");
+                SqlState.NULL_VIOLATION,
+                "column " + columns.get(column).name() + " of " + table.name() + " cannot be null");
     }
 
     void put(@Nullable Object[] row, @Nullable Instant hiddenExpiry) {
@@ -95,7 +99,8 @@ final class Writes implements AutoCloseable {
                 .map(value -> value instanceof byte[] bytes ? new String(bytes, UTF_8) : value.toString())
                 .collect(joining(", "));
         return new StatementException(
-                SqlState.DUPLICATE_KEY, "duplicate key: " + table.name() + " already has a row with the key (" + values + ")");
+                SqlState.DUPLICATE_KEY,
+                "duplicate key: " + table.name() + " already has a row with the key (" + values + ")");
     }
 
     void applyTo(Store store) {

@@ -64,7 +64,9 @@ record ByteTable(TableReader table) implements StoredTable {
             @Override
             public @Nullable Object @Nullable [] next() {
                 return cursor.next()
-                        ? new @Nullable Object[] {cursor.key(), cursor.value(), cursor.expiresAt().orElse(null)}
+                        ? new @Nullable Object[] {
+                            cursor.key(), cursor.value(), cursor.expiresAt().orElse(null)
+                        }
                         : null;
             }
 

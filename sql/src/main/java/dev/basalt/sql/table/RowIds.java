@@ -44,7 +44,8 @@ public final class RowIds {
             try (StoredTable.Walk walk = table.walk(KeyRange.all(), true)) {
                 var row = walk.next();
                 if (row != null) {
-                    last.accumulateAndGet((Long) requireNonNull(row[table.schema().indexOf(COLUMN)]), Math::max);
+                    last.accumulateAndGet(
+                            (Long) requireNonNull(row[table.schema().indexOf(COLUMN)]), Math::max);
                 }
             }
         }

@@ -1,7 +1,5 @@
 package dev.basalt.sql.translate;
 
-import dev.basalt.sql.rows.Moments;
-import java.util.function.Function;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -16,9 +14,11 @@ import dev.basalt.sql.model.SqlState;
 import dev.basalt.sql.rows.Fold;
 import dev.basalt.sql.rows.FoldedGroups;
 import dev.basalt.sql.rows.Folds;
+import dev.basalt.sql.rows.Moments;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.sql.SqlKind;
@@ -60,12 +60,16 @@ final class Aggregates {
             int measure = set.cardinality();
             for (int field : needed) {
                 if (field >= keyCount) {
-                    outputs.add(describesSet(call(field)) ? describe(call(field), set, sets.size()) : columns.get(measure++));
+                    outputs.add(
+                            describesSet(call(field))
+                                    ? describe(call(field), set, sets.size())
+                                    : columns.get(measure++));
                 } else {
                     int key = aggregate.getGroupSet().nth(field);
-                    outputs.add(set.get(key)
-                            ? columns.get(set.indexOf(key))
-                            : new Constant(input.types().get(rows.column(key)), null));
+                    outputs.add(
+                            set.get(key)
+                                    ? columns.get(set.indexOf(key))
+                                    : new Constant(input.types().get(rows.column(key)), null));
                 }
             }
             sets.add(groups.project(outputs, null));
@@ -84,7 +88,9 @@ final class Aggregates {
 
     private Expr describe(AggregateCall call, ImmutableBitSet set, int place) {
         if (call.getAggregation().getKind() == SqlKind.GROUP_ID) {
-            return Constant.of(aggregate.getGroupSets().subList(0, place).stream().filter(set::equals).count());
+            return Constant.of(aggregate.getGroupSets().subList(0, place).stream()
+                    .filter(set::equals)
+                    .count());
         }
         long absent = 0;
         for (int key : call.getArgList()) {
@@ -95,7 +101,8 @@ final class Aggregates {
 
     private Step group(Relation rows, ImmutableBitSet set, List<AggregateCall> calls) {
         List<Integer> keys = set.asList().stream().map(rows::column).toList();
-        List<Fold<?>> folds = calls.stream().<Fold<?>>map(call -> fold(rows, call)).toList();
+        List<Fold<?>> folds =
+                calls.stream().<Fold<?>>map(call -> fold(rows, call)).toList();
         boolean vectorised = calls.stream().allMatch(call -> isMeasure(call) || isStatistic(call));
         Plan plan;
         if (vectorised) {
@@ -116,7 +123,10 @@ final class Aggregates {
         List<Function<List<Expr>, Expr>> results = new ArrayList<>();
         for (AggregateCall call : calls) {
             List<Expr> columns = rows.step.columns();
-            List<Expr> arguments = call.getArgList().stream().map(rows::column).map(columns::get).toList();
+            List<Expr> arguments = call.getArgList().stream()
+                    .map(rows::column)
+                    .map(columns::get)
+                    .toList();
             List<Expr> passing = call.hasFilter() ? List.of(columns.get(rows.column(call.filterArg))) : List.of();
             Moments.Statistic statistic = Moments.Statistic.named(name(call));
             if (statistic != null) {
@@ -126,7 +136,8 @@ final class Aggregates {
             Expr value = arguments.isEmpty() ? Constant.of(true) : arguments.getFirst();
             int column = arguments.isEmpty() && passing.isEmpty()
                     ? Measure.ROWS
-                    : rows.columnsFor(List.of(passing.isEmpty() ? value : onlyWhere(passing.getFirst(), value))).getFirst();
+                    : rows.columnsFor(List.of(passing.isEmpty() ? value : onlyWhere(passing.getFirst(), value)))
+                            .getFirst();
             int place = keys.size() + measures.size();
             measures.add(new Measure(requireNonNull(kind(call)), column, call.isDistinct()));
             results.add(groups -> groups.get(place));
@@ -157,8 +168,6 @@ final class Aggregates {
     private static boolean isMeasure(AggregateCall call) {
         return kind(call) != null && call.getArgList().size() <= 1;
     }
-
-    
 
     /** Also checks the arguments of an aggregate that will be vectorised. */
     private Fold<?> fold(Relation rows, AggregateCall call) {

@@ -1,7 +1,5 @@
 package dev.basalt.sql.translate;
 
-import org.apache.calcite.rex.RexInputRef;
-import org.apache.calcite.rex.RexShuttle;
 import dev.basalt.model.ColumnType;
 import dev.basalt.model.DataException;
 import dev.basalt.model.SchemaException;
@@ -16,13 +14,15 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.calcite.rel.core.CorrelationId;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexCorrelVariable;
 import org.apache.calcite.rex.RexDynamicParam;
 import org.apache.calcite.rex.RexFieldAccess;
+import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.rel.core.CorrelationId;
-import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 
@@ -81,7 +81,8 @@ final class Bindings {
     RexNode resolve(RexNode node) {
         Integer place = switch (node) {
             case RexDynamicParam capture -> places.get(capture.getIndex());
-            case RexFieldAccess access when access.getReferenceExpr() instanceof RexCorrelVariable variable ->
+            case RexFieldAccess access
+            when access.getReferenceExpr() instanceof RexCorrelVariable variable ->
                 places.get(new OuterField(variable.id, access.getField().getIndex()));
             default -> null;
         };

@@ -9,7 +9,6 @@ import dev.basalt.query.expr.Expr;
 import dev.basalt.query.expr.Logic;
 import dev.basalt.query.expr.RowFunction;
 import dev.basalt.query.group.Measure;
-import dev.basalt.query.plan.Plan;
 import dev.basalt.sql.rows.Moments;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,7 +28,12 @@ final class Deviations {
      * @param passing the conditions under which a row counts
      */
     static Function<List<Expr>, Expr> add(
-            Relation rows, List<Integer> keys, Moments.Statistic statistic, List<Expr> arguments, List<Expr> passing, List<Measure> measures) {
+            Relation rows,
+            List<Integer> keys,
+            Moments.Statistic statistic,
+            List<Expr> arguments,
+            List<Expr> passing,
+            List<Measure> measures) {
         List<Expr> conditions = new ArrayList<>(passing);
         if (arguments.size() > 1) {
             arguments.forEach(argument -> conditions.add(Logic.not(Logic.isNull(argument))));
@@ -39,7 +43,10 @@ final class Deviations {
                 .map(value -> conditions.isEmpty() ? value : Aggregates.onlyWhere(Logic.and(conditions), value))
                 .toList());
         List<Integer> least = rows.joinGroups(
-                keys, values.stream().map(value -> new Measure(Measure.Kind.MIN, value, false)).toList());
+                keys,
+                values.stream()
+                        .map(value -> new Measure(Measure.Kind.MIN, value, false))
+                        .toList());
         List<Expr> columns = rows.step.columns();
         // A query that picks rows at random may bring new groups to the second pass.
         List<Integer> origins = rows.columnsFor(least.stream()
@@ -53,7 +60,12 @@ final class Deviations {
         Expr dx = rows.step.columns().get(distances.getLast());
         List<Expr> summed = arguments.size() == 1
                 ? List.of(dx, Arithmetic.MULTIPLY.of(dx, dx))
-                : List.of(dx, Arithmetic.MULTIPLY.of(dx, dx), dy, Arithmetic.MULTIPLY.of(dy, dy), Arithmetic.MULTIPLY.of(dx, dy));
+                : List.of(
+                        dx,
+                        Arithmetic.MULTIPLY.of(dx, dx),
+                        dy,
+                        Arithmetic.MULTIPLY.of(dy, dy),
+                        Arithmetic.MULTIPLY.of(dx, dy));
         int first = keys.size() + measures.size();
         measures.add(new Measure(Measure.Kind.COUNT, values.getFirst(), false));
         measures.add(new Measure(Measure.Kind.MIN, origins.getLast(), false));
@@ -67,7 +79,8 @@ final class Deviations {
             boolean paired = v.length > 5;
             call.giveValue(statistic
                     .formula()
-                    .apply(Moments.ofSums(v[0], v[1], v[2], v[3], v[4], v[paired ? 5 : 3], v[paired ? 6 : 4], v[paired ? 7 : 4])));
+                    .apply(Moments.ofSums(
+                            v[0], v[1], v[2], v[3], v[4], v[paired ? 5 : 3], v[paired ? 6 : 4], v[paired ? 7 : 4])));
         });
     }
 }

@@ -58,7 +58,10 @@ record ExprText(IntFunction<String> names, Bindings bindings) {
             return of(operands.getFirst());
         }
         return switch (call.getOperator().getSyntax()) {
-            case SPECIAL -> call.isA(SqlKind.LIKE) ? of(operands.subList(0, 2), " " + operator + " ") : name(call) + "(" + of(operands, ", ") + ")";
+            case SPECIAL ->
+                call.isA(SqlKind.LIKE)
+                        ? of(operands.subList(0, 2), " " + operator + " ")
+                        : name(call) + "(" + of(operands, ", ") + ")";
             case BINARY -> of(operands, " " + operator + " ");
             case POSTFIX -> of(operands, "") + " " + operator;
             default -> name(call) + "(" + of(operands, ", ") + ")";

@@ -3,9 +3,9 @@ package dev.basalt.sql.translate;
 import dev.basalt.model.ColumnType;
 import dev.basalt.model.DataException;
 import dev.basalt.query.expr.Casts;
-import dev.basalt.sql.compile.TableFunctions;
 import dev.basalt.query.expr.Expr;
 import dev.basalt.query.plan.Plan;
+import dev.basalt.sql.compile.TableFunctions;
 import dev.basalt.sql.expr.SqlTypes;
 import dev.basalt.sql.model.SqlState;
 import dev.basalt.sql.model.StatementException;
@@ -58,7 +58,8 @@ final class Generators {
             types.add(type == null ? SqlTypes.toColumn(field.getType()) : type);
             for (int row = 0; row < cells.size(); row++) {
                 if (cells.get(row) instanceof Expr cell) {
-                    rows.get(row)[field.getIndex()] = Casts.cast(cell, types.getLast()).value();
+                    rows.get(row)[field.getIndex()] =
+                            Casts.cast(cell, types.getLast()).value();
                 }
             }
         }
@@ -70,9 +71,12 @@ final class Generators {
         if (!(unnest.getInput() instanceof Project project
                 && project.getInput() instanceof Values
                 && project.getProjects().stream().allMatch(array -> array.isA(SqlKind.ARRAY_VALUE_CONSTRUCTOR)))) {
-            throw new StatementException(SqlState.NOT_SUPPORTED, "UNNEST takes only arrays that are written as ARRAY[...]");
+            throw new StatementException(
+                    SqlState.NOT_SUPPORTED, "UNNEST takes only arrays that are written as ARRAY[...]");
         }
-        List<List<RexNode>> arrays = project.getProjects().stream().map(array -> ((RexCall) array).getOperands()).toList();
+        List<List<RexNode>> arrays = project.getProjects().stream()
+                .map(array -> ((RexCall) array).getOperands())
+                .toList();
         List<List<@Nullable RexNode>> rows = new ArrayList<>();
         int length = arrays.stream().mapToInt(List::size).max().orElse(0);
         for (int i = 0; i < length; i++) {
@@ -98,7 +102,9 @@ final class Generators {
         List<ColumnType> types = List.of(ColumnType.LONG);
         long[] bounds = {0, 0, 1};
         for (int i = 0; i < call.getOperands().size(); i++) {
-            if (!(Casts.cast(translator.constant(call.getOperands().get(i)), ColumnType.LONG).value() instanceof Long bound)) {
+            if (!(Casts.cast(translator.constant(call.getOperands().get(i)), ColumnType.LONG)
+                            .value()
+                    instanceof Long bound)) {
                 return Step.of(types, List.of(), "Series");
             }
             bounds[i] = bound;
@@ -117,9 +123,11 @@ final class Generators {
                         .add(BigInteger.ONE)
                         .min(BigInteger.valueOf(Long.MAX_VALUE))
                         .longValue();
-        Plan plan = new Plan.Rows(types, () -> LongStream.range(0, count)
-                .<@Nullable Object[]>mapToObj(i -> new Object[] {first + i * step})
-                .iterator());
+        Plan plan = new Plan.Rows(
+                types,
+                () -> LongStream.range(0, count)
+                        .<@Nullable Object[]>mapToObj(i -> new Object[] {first + i * step})
+                        .iterator());
         return new Step(plan, () -> count, () -> "Series", List.of());
     }
 
@@ -128,11 +136,14 @@ final class Generators {
         double share = parameters.sampleRate.doubleValue();
         Step input = translator.translate(sample.getInput(), needed);
         Plan plan = new Plan.Rows(input.types(), () -> {
-            SplittableRandom random =
-                    parameters.isRepeatable() ? new SplittableRandom(parameters.getRepeatableSeed()) : new SplittableRandom();
-            return new Expansion(translator.workspace(), input.plan(), row -> Collections.nCopies(
-                            random.nextDouble() < share ? 1 : 0, row)
-                    .iterator());
+            SplittableRandom random = parameters.isRepeatable()
+                    ? new SplittableRandom(parameters.getRepeatableSeed())
+                    : new SplittableRandom();
+            return new Expansion(
+                    translator.workspace(),
+                    input.plan(),
+                    row -> Collections.nCopies(random.nextDouble() < share ? 1 : 0, row)
+                            .iterator());
         });
         return input.then(plan, () -> "Sample").giving(() -> input.rows().getAsDouble() * share);
     }

@@ -57,7 +57,8 @@ final class HashJoin {
                 || !RexUtil.isDeterministic(call)) {
             return null;
         }
-        for (List<RexNode> sides : List.of(call.getOperands(), call.getOperands().reversed())) {
+        for (List<RexNode> sides :
+                List.of(call.getOperands(), call.getOperands().reversed())) {
             if (isOver(sides.get(0), first) && isOver(sides.get(1), second)) {
                 return sides.stream().map(ExprTranslator::compared).toList();
             }
@@ -95,7 +96,8 @@ final class HashJoin {
         Step joined = new Step(
                 new Plan.Join(kind, left.plan(), right.plan(), keys, residual),
                 Suppliers.memoize(() -> rows(kind, left, right, !keys.isEmpty()))::get,
-                () -> (keys.isEmpty() ? "Loop" : "Hash") + " join, " + kind.name().toLowerCase(Locale.ROOT)
+                () -> (keys.isEmpty() ? "Loop" : "Hash") + " join, "
+                        + kind.name().toLowerCase(Locale.ROOT)
                         + (bound.isEmpty() ? "" : ", on " + both.text(bound, " AND ")),
                 List.of(left, right));
         if (kind == JoinKind.SEMI || kind == JoinKind.ANTI) {
@@ -139,7 +141,10 @@ final class HashJoin {
         double left = probe.rows().getAsDouble();
         return switch (kind) {
             case SEMI, ANTI -> left / 2;
-            default -> keyed ? Math.max(left, build.rows().getAsDouble()) : left * build.rows().getAsDouble();
+            default ->
+                keyed
+                        ? Math.max(left, build.rows().getAsDouble())
+                        : left * build.rows().getAsDouble();
         };
     }
 }

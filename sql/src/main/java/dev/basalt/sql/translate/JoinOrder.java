@@ -59,7 +59,8 @@ final class JoinOrder {
     private List<Relation> relations(Translator translator, ImmutableBitSet fields) {
         List<Relation> relations = new ArrayList<>();
         inputs.forEach((start, input) -> {
-            ImmutableBitSet own = fields.get(start, start + input.getRowType().getFieldCount()).shift(-start);
+            ImmutableBitSet own = fields.get(start, start + input.getRowType().getFieldCount())
+                    .shift(-start);
             relations.add(translator.relation(input, own).shifted(start));
         });
         return relations;
@@ -83,7 +84,8 @@ final class JoinOrder {
                             && both.has(Translator.fieldsOf(List.of(condition))))
                     .toList();
             pending.removeAll(ready);
-            joined = HashJoin.either(JoinKind.INNER, left, next, ready).narrowedTo(needed.union(Translator.fieldsOf(pending)));
+            joined = HashJoin.either(JoinKind.INNER, left, next, ready)
+                    .narrowedTo(needed.union(Translator.fieldsOf(pending)));
         }
         return joined.where(pending);
     }

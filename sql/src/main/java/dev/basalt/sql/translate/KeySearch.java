@@ -66,7 +66,8 @@ final class KeySearch {
     private @Nullable List<Object[]> extend(List<Object[]> shorter, Column column, List<Filter> filters, boolean last) {
         for (Filter filter : filters) {
             List<Object> values = new ArrayList<>();
-            if (!equalities(filter, column, values) || (long) values.size() * shorter.size() > (last ? MAX_GETS : MAX_RANGES)) {
+            if (!equalities(filter, column, values)
+                    || (long) values.size() * shorter.size() > (last ? MAX_GETS : MAX_RANGES)) {
                 continue;
             }
             Map<byte[], Object[]> longer = new TreeMap<>(Arrays::compareUnsigned);
@@ -102,7 +103,10 @@ final class KeySearch {
             if ((filter instanceof Filter.Not not ? not.filter() : filter) instanceof Filter.Comparison comparison
                     && comparison.column().equals(column.name())) {
                 List<@Nullable KeyRange> bounds = prefixes.stream()
-                        .map(prefix -> bound(append(prefix, comparison.value()), comparison.operator(), filter instanceof Filter.Not))
+                        .map(prefix -> bound(
+                                append(prefix, comparison.value()),
+                                comparison.operator(),
+                                filter instanceof Filter.Not))
                         .toList();
                 for (int i = 0; i < all.size(); i++) {
                     if (bounds.get(i) instanceof KeyRange bound) {

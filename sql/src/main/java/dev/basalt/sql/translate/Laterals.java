@@ -22,7 +22,8 @@ final class Laterals {
         Relation left = translator.relation(join.getLeft(), leftFields);
         List<Integer> required = join.getRequiredColumns().asList();
         List<Integer> arguments = required.stream().map(left::column).toList();
-        List<ColumnType> argumentTypes = arguments.stream().map(left.step.types()::get).toList();
+        List<ColumnType> argumentTypes =
+                arguments.stream().map(left.step.types()::get).toList();
         List<Bindings.OuterField> names = required.stream()
                 .map(field -> new Bindings.OuterField(join.getCorrelationId(), field))
                 .toList();
@@ -32,18 +33,23 @@ final class Laterals {
                 .translate(join.getRight(), rightFields.shift(-split));
         List<ColumnType> types = new ArrayList<>(left.step.types());
         types.addAll(right.types());
-        Plan plan = new Plan.Rows(types, () -> new Apply(translator.workspace(), left.step.plan(), arguments, (values, holding) -> {
-            Step step = translator
-                    .with(names, Subqueries.constants(argumentTypes, values))
-                    .translate(join.getRight(), rightFields.shift(-split));
-            try (RowReader reader = translator.workspace().repeating().read(step.castTo(right.types()).plan())) {
-                List<@Nullable Object[]> rows = reader.rest(holding);
-                if (rows.isEmpty() && join.getJoinType() == JoinRelType.LEFT) {
-                    rows.add(new Object[right.types().size()]);
-                }
-                return _ -> rows;
-            }
-        }));
+        Plan plan = new Plan.Rows(
+                types,
+                () -> new Apply(translator.workspace(), left.step.plan(), arguments, (values, holding) -> {
+                    Step step = translator
+                            .with(names, Subqueries.constants(argumentTypes, values))
+                            .translate(join.getRight(), rightFields.shift(-split));
+                    try (RowReader reader = translator
+                            .workspace()
+                            .repeating()
+                            .read(step.castTo(right.types()).plan())) {
+                        List<@Nullable Object[]> rows = reader.rest(holding);
+                        if (rows.isEmpty() && join.getJoinType() == JoinRelType.LEFT) {
+                            rows.add(new Object[right.types().size()]);
+                        }
+                        return _ -> rows;
+                    }
+                }));
         Step step = new Step(plan, left.step.rows(), () -> "For each row", List.of(left.step, right));
         return new Relation(translator, step, join, leftFields.union(rightFields)).keep(needed);
     }

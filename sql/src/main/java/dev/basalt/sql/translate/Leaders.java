@@ -37,7 +37,8 @@ final class Leaders {
      */
     static @Nullable Step of(Translator translator, Project project, ImmutableBitSet needed, List<RexNode> conditions) {
         List<RexNode> outputs = Translator.outputs(project, needed);
-        List<RexNode> windowed = outputs.stream().filter(RexOver::containsOver).distinct().toList();
+        List<RexNode> windowed =
+                outputs.stream().filter(RexOver::containsOver).distinct().toList();
         if (windowed.size() != 1
                 || !(windowed.getFirst() instanceof RexOver over)
                 || !RANKS.contains(Windows.name(over))
@@ -53,7 +54,8 @@ final class Leaders {
         Measure extreme = new Measure(key.descending() ? Measure.Kind.MAX : Measure.Kind.MIN, key.column(), false);
         int best = rows.joinGroups(partition, List.of(extreme)).getFirst();
         Expr value = rows.step.columns().get(key.column());
-        Expr leads = Logic.or(List.of(Comparison.EQUAL.of(value, rows.step.columns().get(best)), Logic.isNull(value)));
+        Expr leads =
+                Logic.or(List.of(Comparison.EQUAL.of(value, rows.step.columns().get(best)), Logic.isNull(value)));
         rows.step = rows.step.then(new Plan.Where(rows.step.plan(), leads), () -> "Filter: may be first");
         return rows.project(outputs);
     }

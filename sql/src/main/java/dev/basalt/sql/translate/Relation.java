@@ -1,17 +1,17 @@
 package dev.basalt.sql.translate;
 
-import dev.basalt.query.group.Measure;
-import java.util.stream.IntStream;
 import static java.util.Objects.requireNonNull;
 
 import dev.basalt.query.expr.Expr;
 import dev.basalt.query.expr.Logic;
+import dev.basalt.query.group.Measure;
 import dev.basalt.query.plan.Plan;
 import dev.basalt.sql.compile.Subquery;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
@@ -187,14 +187,20 @@ final class Relation {
         List<RexNode> bound = outputs.stream().map(translator::bind).toList();
         computed.putAll(Windows.add(this, bound));
         List<Expr> columns = exprs(bound);
-        List<RexNode> shown = bound.stream().filter(output -> !(output instanceof RexInputRef)).toList();
+        List<RexNode> shown = bound.stream()
+                .filter(output -> !(output instanceof RexInputRef))
+                .toList();
         return step.project(columns, shown.isEmpty() ? null : () -> "Compute " + text(shown, ", "));
     }
 
     /** The step with just these fields. */
     Step keep(ImmutableBitSet fields) {
         List<Expr> columns = step.columns();
-        return step.project(fields.asList().stream().map(field -> columns.get(column(field))).toList(), null);
+        return step.project(
+                fields.asList().stream()
+                        .map(field -> columns.get(column(field)))
+                        .toList(),
+                null);
     }
 
     /** A relation with only those of these fields that this one has. */

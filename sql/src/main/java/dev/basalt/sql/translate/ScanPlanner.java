@@ -69,11 +69,14 @@ final class ScanPlanner {
 
     Step unordered(ImmutableBitSet needed) {
         if (search.byGets) {
-            return byRows(needed, "Get", places -> () -> search.prefixes.stream()
-                    .map(table::get)
-                    .filter(Objects::nonNull)
-                    .map(row -> RowValues.pick(row, places))
-                    .iterator());
+            return byRows(
+                    needed,
+                    "Get",
+                    places -> () -> search.prefixes.stream()
+                            .map(table::get)
+                            .filter(Objects::nonNull)
+                            .map(row -> RowValues.pick(row, places))
+                            .iterator());
         }
         ImmutableBitSet fields = needed.union(Translator.fieldsOf(rest));
         List<Column> read = fields.asList().stream().map(columns::get).toList();
@@ -96,7 +99,10 @@ final class ScanPlanner {
     Step ordered(ImmutableBitSet needed, List<SortKey> order, long limit) {
         Boolean reverse = direction(order);
         boolean filtered = !byFilter.isEmpty() || !rest.isEmpty();
-        if (reverse == null || search.byGets || rest.stream().anyMatch(Subquery::isIn) || (filtered && limit > TRIAL_ROWS)) {
+        if (reverse == null
+                || search.byGets
+                || rest.stream().anyMatch(Subquery::isIn)
+                || (filtered && limit > TRIAL_ROWS)) {
             return null;
         }
         List<KeyWalk> walks = new ArrayList<>();
@@ -112,7 +118,8 @@ final class ScanPlanner {
         Plan either = new Plan.Rows(walked.types(), () -> {
             Holding holding = translator.workspace().holding();
             List<@Nullable Object[]> rows = read(new Plan.Limit(walked.plan(), 0, limit), holding);
-            return (rows.size() < limit && walks.getLast().wasCutShort() ? read(sorted.plan(), holding) : rows).iterator();
+            return (rows.size() < limit && walks.getLast().wasCutShort() ? read(sorted.plan(), holding) : rows)
+                    .iterator();
         });
         return new Step(either, () -> limit, () -> "First of: a short walk, or else a sort", List.of(walked, sorted));
     }
@@ -162,7 +169,8 @@ final class ScanPlanner {
     }
 
     private String label(String verb, ImmutableBitSet fields) {
-        String names = fields.asList().stream().map(field -> columns.get(field).name()).collect(joining(", "));
+        String names =
+                fields.asList().stream().map(field -> columns.get(field).name()).collect(joining(", "));
         boolean narrowed = byKey.isEmpty() && !search.ranges.equals(List.of(KeyRange.all()));
         return verb + " " + table.name() + " (" + names + ")" + clause(" keys ", narrowed ? rest : byKey);
     }

@@ -29,9 +29,12 @@ final class SetOperations {
 
     static Step translate(Translator translator, SetOp operation, ImmutableBitSet needed) {
         boolean plain = operation.kind == SqlKind.UNION && operation.all;
-        ImmutableBitSet fields = plain ? needed : ImmutableBitSet.range(operation.getRowType().getFieldCount());
+        ImmutableBitSet fields =
+                plain ? needed : ImmutableBitSet.range(operation.getRowType().getFieldCount());
         List<Step> inputs = alike(
-                operation.getInputs().stream().map(input -> translator.translate(input, fields)).toList(),
+                operation.getInputs().stream()
+                        .map(input -> translator.translate(input, fields))
+                        .toList(),
                 operation.getInputs(),
                 fields);
         if (operation.kind == SqlKind.UNION) {
@@ -83,9 +86,12 @@ final class SetOperations {
     private static Step matched(Step left, Step right, boolean intersect) {
         Step probe = distinct(left);
         Step build = distinct(right);
-        List<Plan.JoinKey> keys = places(left.types().size()).stream().map(i -> new Plan.JoinKey(i, i, true)).toList();
+        List<Plan.JoinKey> keys = places(left.types().size()).stream()
+                .map(i -> new Plan.JoinKey(i, i, true))
+                .toList();
         return new Step(
-                new Plan.Join(intersect ? Plan.JoinKind.SEMI : Plan.JoinKind.ANTI, probe.plan(), build.plan(), keys, null),
+                new Plan.Join(
+                        intersect ? Plan.JoinKind.SEMI : Plan.JoinKind.ANTI, probe.plan(), build.plan(), keys, null),
                 left.rows(),
                 () -> intersect ? "Intersect" : "Except",
                 List.of(probe, build));
@@ -98,15 +104,19 @@ final class SetOperations {
         Plan counts = new Plan.Group(
                 both.plan(),
                 places(width),
-                List.of(new Measure(Measure.Kind.COUNT, width, false), new Measure(Measure.Kind.COUNT, Measure.ROWS, false)));
-        Plan plan = new Plan.Rows(left.types(), () -> new Expansion(translator.workspace(), counts, row -> {
-            long onLeft = (Long) requireNonNull(row[width]);
-            long onRight = (Long) requireNonNull(row[width + 1]) - onLeft;
-            @Nullable Object[] values = Arrays.copyOf(row, width);
-            return Stream.<@Nullable Object[]>generate(() -> values)
-                    .limit(intersect ? Math.min(onLeft, onRight) : Math.max(0, onLeft - onRight))
-                    .iterator();
-        }));
+                List.of(
+                        new Measure(Measure.Kind.COUNT, width, false),
+                        new Measure(Measure.Kind.COUNT, Measure.ROWS, false)));
+        Plan plan = new Plan.Rows(
+                left.types(),
+                () -> new Expansion(translator.workspace(), counts, row -> {
+                    long onLeft = (Long) requireNonNull(row[width]);
+                    long onRight = (Long) requireNonNull(row[width + 1]) - onLeft;
+                    @Nullable Object[] values = Arrays.copyOf(row, width);
+                    return Stream.<@Nullable Object[]>generate(() -> values)
+                            .limit(intersect ? Math.min(onLeft, onRight) : Math.max(0, onLeft - onRight))
+                            .iterator();
+                }));
         return both.then(plan, () -> intersect ? "Intersect all" : "Except all").giving(left.rows());
     }
 
@@ -122,23 +132,35 @@ final class SetOperations {
         List<ColumnType> again = typesAfterRound(translator, recursion, seed.castTo(types));
         // A decimal that gains digits with each round has no fixed scale.
         List<ColumnType> settled = places(types.size()).stream()
-                .map(i -> again.get(i).kind() == ColumnType.Kind.DECIMAL && !again.get(i).equals(types.get(i))
+                .map(i -> again.get(i).kind() == ColumnType.Kind.DECIMAL
+                                && !again.get(i).equals(types.get(i))
                         ? ColumnType.DECIMAL
                         : again.get(i))
                 .toList();
         Step first = seed.castTo(settled);
-        Plan plan = new Plan.Rows(settled, () -> new Rounds(
-                translator.workspace(),
-                first.plan(),
-                rows -> round(translator, recursion, settled, rows).castTo(settled).plan(),
-                !recursion.all));
+        Plan plan = new Plan.Rows(
+                settled,
+                () -> new Rounds(
+                        translator.workspace(),
+                        first.plan(),
+                        rows -> round(translator, recursion, settled, rows)
+                                .castTo(settled)
+                                .plan(),
+                        !recursion.all));
         Step shown = round(translator.describing(), recursion, settled, List.of());
-        return new Step(plan, () -> seed.rows().getAsDouble() * 100, () -> "Recursive " + recursion.name, List.of(first, shown));
+        return new Step(
+                plan,
+                () -> seed.rows().getAsDouble() * 100,
+                () -> "Recursive " + recursion.name,
+                List.of(first, shown));
     }
 
     private static List<ColumnType> typesAfterRound(Translator translator, Recursion recursion, Step before) {
         Step after = round(translator.describing(), recursion, before.types(), List.of());
-        return alike(List.of(before, after), recursion.getInputs(), ImmutableBitSet.range(before.types().size()))
+        return alike(
+                        List.of(before, after),
+                        recursion.getInputs(),
+                        ImmutableBitSet.range(before.types().size()))
                 .getFirst()
                 .types();
     }

@@ -29,8 +29,11 @@ final class Sorts {
         long offset = count(translator, sort.offset, 0);
         long limit = count(translator, sort.fetch, Plan.ALL_ROWS);
         long first = LongMath.saturatedAdd(offset, limit);
-        List<SortKey> order = sort.getCollation().getFieldCollations().stream().map(Sorts::key).toList();
-        ImmutableBitSet fields = needed.union(ImmutableBitSet.of(sort.getCollation().getKeys()));
+        List<SortKey> order = sort.getCollation().getFieldCollations().stream()
+                .map(Sorts::key)
+                .toList();
+        ImmutableBitSet fields =
+                needed.union(ImmutableBitSet.of(sort.getCollation().getKeys()));
         Step step = order.isEmpty()
                 ? translator.translate(sort.getInput(), fields)
                 : inKeyOrder(translator, sort.getInput(), fields, order, first);
@@ -63,7 +66,9 @@ final class Sorts {
 
     static Step sort(Relation input, List<SortKey> order, long limit) {
         Step rows = input.step;
-        List<SortKey> keys = order.stream().map(key -> moved(key, input.column(key.column()))).toList();
+        List<SortKey> keys = order.stream()
+                .map(key -> moved(key, input.column(key.column())))
+                .toList();
         return rows.then(
                         new Plan.Sort(rows.plan(), keys, limit),
                         () -> (limit == Plan.ALL_ROWS ? "Sort" : "Top " + limit) + " by "
@@ -74,7 +79,8 @@ final class Sorts {
     }
 
     private static long count(Translator translator, @Nullable RexNode node, long otherwise) {
-        if (node == null || !(Casts.cast(translator.constant(node), ColumnType.LONG).value() instanceof Long count)) {
+        if (node == null
+                || !(Casts.cast(translator.constant(node), ColumnType.LONG).value() instanceof Long count)) {
             return otherwise;
         } else if (count < 0) {
             throw DataException.invalidArgument("LIMIT and OFFSET cannot be negative");

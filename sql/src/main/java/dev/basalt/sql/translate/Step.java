@@ -67,7 +67,9 @@ public record Step(Plan plan, DoubleSupplier rows, @Nullable Supplier<String> la
                 ? steps.getFirst()
                 : new Step(
                         new Plan.Concat(steps.stream().map(Step::plan).toList()),
-                        () -> steps.stream().mapToDouble(step -> step.rows.getAsDouble()).sum(),
+                        () -> steps.stream()
+                                .mapToDouble(step -> step.rows.getAsDouble())
+                                .sum(),
                         () -> label,
                         steps);
     }

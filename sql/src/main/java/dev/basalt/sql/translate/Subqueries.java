@@ -62,12 +62,15 @@ final class Subqueries {
                 : new Bindings.Unknown(result.type);
     }
 
-    private static Finished beforehand(Translator translator, RexCall call, Subquery subquery, List<ColumnType> tested) {
+    private static Finished beforehand(
+            Translator translator, RexCall call, Subquery subquery, List<ColumnType> tested) {
         Finished known = translator.finished.get(subquery);
         if (known == null) {
             List<Object> values = subquery.captured(call.getOperands()).stream()
                     .map(translator::constant)
-                    .<Object>map(each -> translator.runs() ? new Constant(each.type(), each.value()) : new Bindings.Unknown(each.type()))
+                    .<Object>map(each -> translator.runs()
+                            ? new Constant(each.type(), each.value())
+                            : new Bindings.Unknown(each.type()))
                     .toList();
             Holding holding = translator.runs() ? translator.workspace().holding() : null;
             known = run(translator, call, subquery, values, tested, holding);
@@ -89,7 +92,8 @@ final class Subqueries {
             List<?> captured,
             List<ColumnType> tested,
             @Nullable Holding holding) {
-        Translator inside = outside.with(subquery.captures.stream().map(RexDynamicParam::getIndex).toList(), captured);
+        Translator inside = outside.with(
+                subquery.captures.stream().map(RexDynamicParam::getIndex).toList(), captured);
         Step rows = subquery.form == Form.EXISTS
                 ? inside.translate(subquery.query, ImmutableBitSet.of())
                 : inside.translate(subquery.query);
@@ -121,7 +125,9 @@ final class Subqueries {
 
     private static RuntimeException tooManyRows(Translator translator, RexCall call) {
         return translator.bindings.error(
-                call.getParserPosition(), SqlState.MORE_THAN_ONE_ROW, "a subquery used as a value gave more than one row");
+                call.getParserPosition(),
+                SqlState.MORE_THAN_ONE_ROW,
+                "a subquery used as a value gave more than one row");
     }
 
     /** Adds the call's value to the outer relation. */
@@ -161,10 +167,14 @@ final class Subqueries {
         Step input = outer.step;
         List<ColumnType> types = new ArrayList<>(input.types());
         types.add(result.type);
-        Plan plan = new Plan.Rows(types, () -> new Apply(translator.workspace(), input.plan(), arguments, (values, holding) -> {
-            var answer = run(translator, call, subquery, constants(capturedTypes, values), compared, holding).answer;
-            return row -> Collections.singletonList(new @Nullable Object[] {answer.apply(RowValues.pick(row, testedColumns))});
-        }));
+        Plan plan = new Plan.Rows(
+                types,
+                () -> new Apply(translator.workspace(), input.plan(), arguments, (values, holding) -> {
+                    var answer =
+                            run(translator, call, subquery, constants(capturedTypes, values), compared, holding).answer;
+                    return row -> Collections.singletonList(
+                            new @Nullable Object[] {answer.apply(RowValues.pick(row, testedColumns))});
+                }));
         outer.step = new Step(plan, input.rows(), () -> "For each row", List.of(input, result.step));
         return outer.step.columns().getLast();
     }
@@ -178,7 +188,9 @@ final class Subqueries {
     private Expr byGrouping(Unnesting.Answers answers) {
         int offset = outer.fieldCount();
         int width = answers.groups().getRowType().getFieldCount();
-        Relation groups = translator.relation(answers.groups(), ImmutableBitSet.range(width)).shifted(offset);
+        Relation groups = translator
+                .relation(answers.groups(), ImmutableBitSet.range(width))
+                .shifted(offset);
         List<RexNode> conditions = new ArrayList<>();
         for (RexNode key : answers.keys()) {
             RexNode own = REX_BUILDER.makeInputRef(answers.groups(), conditions.size());
@@ -255,7 +267,9 @@ final class Subqueries {
             @Override
             public RexNode visitDynamicParam(RexDynamicParam parameter) {
                 int place = subquery.captures.indexOf(parameter);
-                return place < 0 ? parameter : subquery.captured(call.getOperands()).get(place);
+                return place < 0
+                        ? parameter
+                        : subquery.captured(call.getOperands()).get(place);
             }
         });
     }

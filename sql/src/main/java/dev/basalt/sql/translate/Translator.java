@@ -23,7 +23,6 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Correlate;
 import org.apache.calcite.rel.core.Filter;
-import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Sample;
 import org.apache.calcite.rel.core.SetOp;
@@ -84,7 +83,8 @@ public final class Translator {
     }
 
     Translator with(List<?> names, List<?> values) {
-        return new Translator(tables, bindings.with(names, values), finished, names.isEmpty() ? workspace : repeating(), latest);
+        return new Translator(
+                tables, bindings.with(names, values), finished, names.isEmpty() ? workspace : repeating(), latest);
     }
 
     Translator withLatest(String name, Step rows) {

@@ -61,7 +61,8 @@ final class Windows {
         List<SortKey> partition = rows.columnsFor(rows.exprs(window.partitionKeys)).stream()
                 .map(column -> new SortKey(column, false, false))
                 .toList();
-        List<SortKey> order = window.orderKeys.stream().map(key -> sortKey(rows, key)).toList();
+        List<SortKey> order =
+                window.orderKeys.stream().map(key -> sortKey(rows, key)).toList();
         List<WindowFunction> functions = calls.stream().map(this::function).toList();
         List<SortKey> keys = new ArrayList<>(partition);
         keys.addAll(order);
@@ -74,7 +75,8 @@ final class Windows {
             types.add(functions.get(i).type());
         }
         rows.step = input.then(
-                new Plan.Rows(types, () -> new Windowing(rows.translator.workspace(), sorted, partition, order, functions)),
+                new Plan.Rows(
+                        types, () -> new Windowing(rows.translator.workspace(), sorted, partition, order, functions)),
                 () -> "Window " + rows.text(List.copyOf(calls), ", "));
     }
 
@@ -93,21 +95,26 @@ final class Windows {
             if (arguments.size() == 3) {
                 boolean hasDefault = !(arguments.get(2) instanceof Constant constant && constant.value() == null);
                 ColumnType own = arguments.get(0).type();
-                ColumnType type = hasDefault ? Casts.common(own, arguments.get(2).type()) : own;
+                ColumnType type =
+                        hasDefault ? Casts.common(own, arguments.get(2).type()) : own;
                 arguments.set(0, Casts.cast(arguments.get(0), type));
                 arguments.set(2, Casts.cast(arguments.get(2), type));
             }
             List<Integer> columns = rows.columnsFor(arguments);
-            return WindowFunction.of(name(call), columns, call.isDistinct(), call.ignoreNulls(), frame(call), rows.step.types());
+            return WindowFunction.of(
+                    name(call), columns, call.isDistinct(), call.ignoreNulls(), frame(call), rows.step.types());
         } catch (SchemaException e) {
-            throw rows.translator.bindings.error(call.getParserPosition(), SqlState.INVALID, String.valueOf(e.getMessage()));
+            throw rows.translator.bindings.error(
+                    call.getParserPosition(), SqlState.INVALID, String.valueOf(e.getMessage()));
         }
     }
 
     private Frame frame(RexOver call) {
         RexWindow window = call.getWindow();
         return new Frame(
-                WindowCalls.countsGroups(call) ? Frame.Unit.GROUPS : window.isRows() ? Frame.Unit.ROWS : Frame.Unit.RANGE,
+                WindowCalls.countsGroups(call)
+                        ? Frame.Unit.GROUPS
+                        : window.isRows() ? Frame.Unit.ROWS : Frame.Unit.RANGE,
                 bound(window.getLowerBound()),
                 bound(window.getUpperBound()),
                 switch (window.getExclude()) {
@@ -125,12 +132,14 @@ final class Windows {
         } else if (!Translator.isConstant(offset)) {
             throw new SchemaException("the offset of a frame must be a constant");
         }
-        Object given = Casts.cast(rows.translator.constant(offset), ColumnType.DECIMAL).value();
+        Object given =
+                Casts.cast(rows.translator.constant(offset), ColumnType.DECIMAL).value();
         BigDecimal amount = given == null && !rows.translator.runs() ? BigDecimal.ZERO : (BigDecimal) given;
         if (amount == null || amount.signum() < 0) {
             throw new SchemaException("the offset of a frame cannot be null or negative");
         }
         return new Frame.Bound(
-                bound.isPreceding() ? amount.negate() : amount, SqlTypeFamily.INTERVAL_YEAR_MONTH.contains(offset.getType()));
+                bound.isPreceding() ? amount.negate() : amount,
+                SqlTypeFamily.INTERVAL_YEAR_MONTH.contains(offset.getType()));
     }
 }
