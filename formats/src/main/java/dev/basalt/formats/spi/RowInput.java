@@ -12,7 +12,7 @@ public interface RowInput extends AutoCloseable {
     @Nullable
     ColumnBatch next();
 
-    /** How a message names the row of this number, counted from 0 over all batches so far. */
+    /** How a message names the row of this number, counted from 0 over all batches so far. It holds until closed. */
     default String place(long row) {
         return "row " + (row + 1);
     }
