@@ -144,7 +144,7 @@ class AggregationTest {
             String city = random.nextInt(5) == 0 ? null : "c" + random.nextInt(9);
             for (int run = random.nextInt(1, 90); run > 0; run--) {
                 rows.add(schema.row(
-                        0, day, city, random.nextInt(9) == 0 ? null : random.nextLong() >> rows.size() / 400));
+                        0, day, city, random.nextInt(9) == 0 ? null : random.nextLong() >> (rows.size() / 400)));
             }
         }
         List<Aggregate> aggregates =

@@ -135,7 +135,7 @@ class OperatorsTest {
     void joinsOfEveryKindAgreeWithNestedLoops() {
         int flag = SCHEMA.indexOf("flag");
         for (int round = 0; round < 12 * WIDTH; round++) {
-            Plan.JoinKind kind = Plan.JoinKind.values()[round / WIDTH % 6];
+            Plan.JoinKind kind = List.of(Plan.JoinKind.values()).get(round / WIDTH % 6);
             List<Plan.JoinKey> keys = IntStream.of(round % WIDTH, random.nextInt(WIDTH))
                     .limit(random.nextInt(8) == 0 ? 0 : random.nextInt(1, 3))
                     .mapToObj(column -> new Plan.JoinKey(column, column, random.nextBoolean()))
@@ -159,8 +159,8 @@ class OperatorsTest {
     }
 
     private static boolean equal(Object left, Object right, Plan.JoinKey key) {
-        return left == null || right == null
-                ? key.nullsMatch() && left == null && right == null
+        return (left == null || right == null)
+                ? (key.nullsMatch() && left == null && right == null)
                 : NaiveQuery.compareAsKeys(left, right) == 0;
     }
 

@@ -18,6 +18,7 @@ import dev.basalt.model.Schema;
 import dev.basalt.scan.BatchCursor;
 import dev.basalt.scan.ColumnBatch;
 import dev.basalt.scan.ColumnScan;
+import dev.basalt.scan.Outline;
 import dev.basalt.scan.ScanStats;
 import dev.basalt.store.columns.Source;
 import dev.basalt.store.columns.Sources;
@@ -26,6 +27,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -135,8 +137,7 @@ public final class TableColumnScan implements ColumnScan {
 
     @Override
     public BatchCursor split(int index, Filter hint) {
-        Predicate both = new Predicate.And(List.of(bind(hint, table.format()), request.predicate()));
-        return split(index, new ScanRequest(request.columns(), both, request.nowMillis(), request.counters()));
+        return split(index, request.narrowedBy(bind(hint, table.format())));
     }
 
     private BatchCursor split(int index, ScanRequest asked) {
@@ -148,6 +149,19 @@ public final class TableColumnScan implements ColumnScan {
 
             @Override
             public @Nullable ColumnBatch next() {
+                return ExpiryColumn.toInstants(read(BatchCursor::next), request.columns());
+            }
+
+            @Override
+            public @Nullable Outline outline() {
+                Outline outline = read(BatchCursor::outline);
+                if (outline != null) {
+                    ExpiryColumn.toInstants(outline.extremes(), request.columns());
+                }
+                return outline;
+            }
+
+            private <T> @Nullable T read(Function<BatchCursor, @Nullable T> step) {
                 checkOpen();
                 if (failure != null) {
                     throw failure;
@@ -157,7 +171,7 @@ public final class TableColumnScan implements ColumnScan {
                 }
                 try {
                     batches = batches == null ? splits.open(index, asked) : batches;
-                    return ExpiryColumn.toInstants(batches.next(), request.columns());
+                    return step.apply(batches);
                 } catch (RuntimeException e) {
                     checkOpen();
                     failure = e;

@@ -28,16 +28,16 @@ final class SizeSuite {
         List<Double> logarithms = new ArrayList<>();
         for (RealTable table : RealTable.values()) {
             Path folder = Files.createDirectory(trial.directory().resolve(table.toString()));
-            long besideParquet;
-            long besideDuckDb;
+            double besideParquet;
+            double besideDuckDb;
             if (trial.side() == Side.DUCKDB) {
                 Path parquet = folder.resolve("table.parquet");
                 Path own = folder.resolve("table.duckdb");
                 writeWithDuckDb(table, trial.entries(), own, parquet);
-                besideParquet = Files.size(parquet);
-                besideDuckDb = Files.size(own);
+                besideParquet = (double) Files.size(parquet);
+                besideDuckDb = (double) Files.size(own);
             } else {
-                besideParquet = cooledBytes(Dataset.of(table, trial.entries()), folder);
+                besideParquet = (double) cooledBytes(Dataset.of(table, trial.entries()), folder);
                 besideDuckDb = besideParquet;
             }
             trial.record(table + ", beside Parquet", Unit.BYTES, Target.NONE, besideParquet);

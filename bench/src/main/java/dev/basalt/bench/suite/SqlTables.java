@@ -76,7 +76,7 @@ record SqlTables(List<RealTable> tables, int tripRows) {
         for (RealTable table : tables) {
             RecordTable<Row> rows = db.rows(table.toString());
             // Each row draws the same number every time, so a later share adds to the earlier ones.
-            SplittableRandom draws = new SplittableRandom(table.ordinal());
+            SplittableRandom draws = new SplittableRandom(table.name().hashCode());
             List<Row> chosen = new ArrayList<>();
             try (RecordCursor<Row> cursor = rows.scan(KeyRange.all())) {
                 while (cursor.next()) {

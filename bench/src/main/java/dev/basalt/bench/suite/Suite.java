@@ -45,6 +45,8 @@ public enum Suite {
     SQL_SHAPES(QUERIES, SqlSuite::shapes),
     SQL_LARGE(QUERIES.tenTimes(), SqlSuite::scans),
     SQL_LARGE_PLAIN(QUERIES.tenTimes().withoutVectorApi(), SqlSuite::plainScans),
+    SIZE(QUERIES, SizeSuite::run),
+    COOLING(ROWS.alone(), CoolingSuite::run),
     JDBC(KEYS.beside(Side.DUCKDB), JdbcSuite::run),
     AGGREGATE(ROWS, AggregateSuite::run),
     BESIDE_SCAN(ROWS.alone(), BesideScanSuite::run),

@@ -12,7 +12,6 @@ import dev.basalt.scan.ColumnScan;
 import dev.basalt.scan.Outline;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
@@ -27,7 +26,7 @@ public final class Execution implements AutoCloseable {
     private final Cancellation cancellation;
     private final ParallelScan threads;
     private final Set<Output> open = ConcurrentHashMap.newKeySet();
-    private @Nullable Map<Plan, Profile> profiles;
+    private @Nullable IdentityHashMap<Plan, Profile> profiles;
 
     public Execution(long memoryLimitBytes, Cancellation cancellation) {
         this(memoryLimitBytes, cancellation, ParallelScan.COMMON);

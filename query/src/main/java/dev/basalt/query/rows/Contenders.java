@@ -23,6 +23,7 @@ public final class Contenders {
     private final Selection selection = new Selection();
     private long[] ranks = {};
     private int[] rows = EVERY_ROW;
+    private int[] kept = {};
 
     public Contenders(List<SortKey> keys, List<ColumnType> types, long limit) {
         this.key = keys.isEmpty() ? null : keys.getFirst();
@@ -74,9 +75,10 @@ public final class Contenders {
     }
 
     private int keepUpTo(long worst, int size) {
-        if (rows == EVERY_ROW) {
-            rows = new int[ColumnBatch.CAPACITY];
+        if (kept.length == 0) {
+            kept = new int[ColumnBatch.CAPACITY];
         }
+        rows = kept;
         int count = selection.whereBetween(ranks, size, Long.MIN_VALUE, worst);
         selection.list(0, rows);
         return count;

@@ -6,13 +6,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.basalt.columnar.Bitmaps;
 import dev.basalt.columnar.kernel.Kernels;
-import dev.basalt.core.filter.LongRanges;
-import dev.basalt.core.filter.Predicate;
+import dev.basalt.core.filter.ScanBuffers;
 import dev.basalt.core.filter.ScanRequest;
 import dev.basalt.scan.BatchCursor;
 import dev.basalt.scan.ColumnBatch;
 import dev.basalt.scan.ColumnVector;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Turns some entries of one block in row form into batches, through the images of their columns. */
@@ -26,10 +24,11 @@ final class ImageScan implements BatchCursor {
     private final int to;
     private final int blockStart;
     private final long @Nullable [] masked;
-    private final long[] scratch = new long[VECTOR_ROWS];
+    private final ScanBuffers buffers;
+    private final long[] scratch;
     private final long[] selection = new long[VECTOR_WORDS];
     private final long[] nulls = new long[VECTOR_WORDS];
-    private @Nullable ColumnBatch batch;
+    private boolean ended;
     private Images.Rows rows;
     private ImageFilter.Test filter;
     private int nextVector;
@@ -43,22 +42,17 @@ final class ImageScan implements BatchCursor {
         this.to = to;
         this.blockStart = source.blockStart(source.blockOf(from));
         this.masked = masked;
+        buffers = request.takeBuffers();
+        scratch = buffers.array(0, VECTOR_ROWS);
         rows = images.load(request, source, from, to);
         filter = filterOf(rows, request, scratch);
         nextVector = (from - rows.start()) / VECTOR_ROWS;
     }
 
     private static ImageFilter.Test filterOf(Images.Rows rows, ScanRequest request, long[] scratch) {
-        int expiry = ImageBuilder.EXPIRY.id();
-        Predicate predicate = request.predicate();
-        if (!requireNonNull(rows.columns().get(expiry)).isAllNull()) {
-            LongRanges later =
-                    LongRanges.between(Long.MIN_VALUE, request.nowMillis()).complement();
-            Predicate live =
-                    new Predicate.Or(List.of(new Predicate.IsNull(expiry, true), new Predicate.LongIn(expiry, later)));
-            predicate = new Predicate.And(List.of(live, predicate));
-        }
-        return new ImageFilter(rows.columns(), scratch).of(predicate);
+        boolean expires =
+                !requireNonNull(rows.columns().get(ImageBuilder.EXPIRY.id())).isAllNull();
+        return new ImageFilter(rows.columns(), scratch).of(expires ? request.withExpiry() : request.predicate());
     }
 
     @Override
@@ -71,6 +65,10 @@ final class ImageScan implements BatchCursor {
             if (count > 0) {
                 return fill(vector, count);
             }
+        }
+        if (!ended) {
+            ended = true;
+            request.giveBack(buffers);
         }
         return null;
     }
@@ -99,9 +97,7 @@ final class ImageScan implements BatchCursor {
     }
 
     private ColumnBatch fill(int vector, int count) {
-        if (batch == null) {
-            batch = new ColumnBatch(request.columns());
-        }
+        ColumnBatch batch = buffers.batch();
         batch.clear();
         for (int i = 0; i < batch.width(); i++) {
             fill(requireNonNull(rows.columns().get(request.columns().get(i).id())), vector, count, batch.column(i));
