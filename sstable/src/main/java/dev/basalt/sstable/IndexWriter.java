@@ -4,6 +4,7 @@ import dev.basalt.core.Keys;
 import dev.basalt.core.RangeSet;
 import dev.basalt.core.io.ByteWriter;
 import dev.basalt.core.io.FileOutput;
+import dev.basalt.core.row.RowCodec;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -59,9 +60,9 @@ final class IndexWriter {
     }
 
     /** Writes the partitions, the filters and the root, and returns the footer that leads to them. */
-    Footer finish(FileOutput out, boolean compressed, RangeSet deletes) {
+    Footer finish(FileOutput out, boolean compressed, RangeSet deletes, RowCodec codec) {
         if (blockCount == 0) {
-            return new Footer(0, 0, compressed, new Extent(0, 0, 0), deletes);
+            return new Footer(0, 0, compressed, new Extent(0, 0, 0), deletes, codec);
         }
         if (partition.count() > 0) {
             closePartition();
@@ -78,6 +79,6 @@ final class IndexWriter {
         }
         ByteWriter encoded = new ByteWriter();
         root.finishInto(encoded);
-        return new Footer(entryCount, blockCount, compressed, Extent.append(out, encoded), deletes);
+        return new Footer(entryCount, blockCount, compressed, Extent.append(out, encoded), deletes, codec);
     }
 }

@@ -7,6 +7,7 @@ import dev.basalt.core.Lookup;
 import dev.basalt.core.RangeDeletes;
 import dev.basalt.core.SortedFile;
 import dev.basalt.core.io.MappedFile;
+import dev.basalt.core.row.RowCodec;
 import dev.basalt.model.CorruptionException;
 import dev.basalt.model.KeyRange;
 import java.util.ArrayList;
@@ -45,6 +46,11 @@ public final class SSTable implements SortedFile {
     /** Reads the footer and the root of the index. The caller still owns the file. */
     public static SSTable open(MappedFile file, Cache cache) {
         return file.readFooter(in -> new SSTable(file, Footer.read(in), cache));
+    }
+
+    /** The schema that the offline writer recorded, or else {@link RowCodec#RAW}. */
+    public RowCodec codec() {
+        return footer.codec();
     }
 
     @Override

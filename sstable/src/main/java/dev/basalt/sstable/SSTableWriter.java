@@ -9,6 +9,7 @@ import dev.basalt.core.RangeSet;
 import dev.basalt.core.SortedFileWriter;
 import dev.basalt.core.io.ByteWriter;
 import dev.basalt.core.io.FileOutput;
+import dev.basalt.core.row.RowCodec;
 import dev.basalt.model.Limits;
 import java.util.Arrays;
 import java.util.zip.CRC32C;
@@ -34,6 +35,7 @@ public final class SSTableWriter implements SortedFileWriter {
     private final ByteWriter encoded = new ByteWriter();
     private final ByteWriter scratch = new ByteWriter();
     private RangeSet deletes = RangeSet.EMPTY;
+    private RowCodec codec = RowCodec.RAW;
     /** Of the latest block, and null before the first. */
     private byte @Nullable [] separator;
 
@@ -50,6 +52,12 @@ public final class SSTableWriter implements SortedFileWriter {
     public void setRangeDeletes(RangeSet deletes) {
         checkUnfinished();
         this.deletes = deletes;
+    }
+
+    /** Records the rows' schema, for a file that is to be read with no manifest beside it. */
+    public void setCodec(RowCodec codec) {
+        checkUnfinished();
+        this.codec = codec;
     }
 
     @Override
@@ -143,7 +151,7 @@ public final class SSTableWriter implements SortedFileWriter {
         if (block.count() > 0) {
             writeBlock();
         }
-        out.finish(index.finish(out, compress, deletes).encode());
+        out.finish(index.finish(out, compress, deletes, codec).encode());
     }
 
     private void checkUnfinished() {
