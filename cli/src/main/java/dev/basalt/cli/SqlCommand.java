@@ -34,10 +34,8 @@ final class SqlCommand extends StoreCommand {
     @Override
     void run(Output out) {
         try (SqlStore store = new SqlStore(directory)) {
-            if (text == null
-                    && out.isTerminal()
-                    && System.console() instanceof Console console
-                    && console.isTerminal()) {
+            Console console = text == null && out.isTerminal() ? System.console() : null;
+            if (console != null && console.isTerminal()) {
                 SqlShell.onSystemTerminal(store, format);
                 return;
             }

@@ -215,7 +215,8 @@ public final class Session implements AutoCloseable {
     <T> T write(Function<Transaction, T> work) {
         checkWritable();
         beginIfDue();
-        if (transaction instanceof Transaction open) {
+        Transaction open = transaction;
+        if (open != null) {
             AtomicReference<T> result = new AtomicReference<>();
             open.atomically(() -> result.set(work.apply(open)));
             wrote = true;

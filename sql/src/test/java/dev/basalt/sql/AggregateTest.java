@@ -1,6 +1,7 @@
 package dev.basalt.sql;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import dev.basalt.sql.model.SqlState;
 import java.util.ArrayList;
@@ -38,6 +39,10 @@ class AggregateTest extends SqlFixture {
         gives(
                 "1,50.0,25.0 2,-,0.0 -,-,0.0",
                 "SELECT g, var_samp(x), covar_pop(x, id * 10) FROM t GROUP BY g ORDER BY g");
+        String spreads =
+                "SELECT stddev_pop(id), var_samp(id + 1e12), stddev(id) FILTER (WHERE id % 2 = 1), count_if(x > 5) FROM t";
+        gives("1.4142135623730951,2.5,2.0,3", spreads);
+        assertFalse(rows("EXPLAIN " + spreads).contains("row by row"));
         gives("NaN,-", "SELECT var_pop(x * 'Infinity'::double), var_pop(x) FILTER (WHERE id > 9) FROM t");
     }
 

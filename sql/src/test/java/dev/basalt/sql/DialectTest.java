@@ -45,6 +45,7 @@ class DialectTest extends SqlFixture {
         gives("1,2,3", "SELECT iD, \"tag\", \"Tag\" FROM mixed");
         gives("1,2,3", "SELECT * FROM \"Mixed\"");
         fails(SqlState.UNKNOWN_COLUMN, "SELECT \"id\" FROM mixed");
+        fails(SqlState.UNKNOWN_COLUMN, "SELECT TAG FROM mixed");
         fails(SqlState.UNKNOWN_TABLE, "SELECT 1 FROM \"mixed\"");
         run("CREATE TABLE \"T\" AS SELECT 7 AS id");
         gives("7,1", "SELECT a.id, b.id FROM \"T\" a, \"t\" b WHERE b.id = 1");
@@ -58,6 +59,13 @@ class DialectTest extends SqlFixture {
                 "11,1.0,y",
                 "SELECT (x + 1)::text, t.id::double precision, CASE WHEN x > 1 THEN 'y' END::text FROM t WHERE id = 1");
         gives("5", "SELECT count(*)::int FROM t");
+        gives("c,2020-01-02T00:00,16,1", "SELECT 'c'::blob, CAST('2020-01-02' AS DATETIME), 1 << 4, MAP['a', 1]['a']");
+        gives("3,true", "SELECT id, g NOTNULL FROM t WHERE x ISNULL");
+        gives("2020-03-01,2", "SELECT date_trunc('month', DATE '2020-03-04')::text, ARRAY[1, 2][2]::text");
+        gives("1", "SELECT 1 WHERE NOT EXISTS (SELECT 1 IS DISTINCT FROM 2 WHERE false)");
+        gives(
+                "2020-01-01T00:00:00.000000001Z,2020-01-01T00:00:00.123Z",
+                "SELECT TIMESTAMPTZ '2020-01-01 00:00:00.000000001', '2020-01-01 00:00:00.1234'::timestamptz(3)");
         gives("0,2 1,3", "SELECT id % 2 AS odd, count(*) FROM t GROUP BY odd ORDER BY 1");
         gives("2 3", "SELECT id FROM t ORDER BY id OFFSET 1 ROWS FETCH FIRST 2 ROWS ONLY");
         gives("1,2 2,1", "SELECT g, n FROM u WHERE (g, n) > (1, 1) ORDER BY g, n LIMIT ?", 2);

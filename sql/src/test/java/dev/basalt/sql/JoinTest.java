@@ -27,6 +27,23 @@ class JoinTest extends SqlFixture {
     }
 
     @Test
+    void aSharedColumnIsKnownInEveryClause() {
+        String full = " FROM t FULL JOIN u USING (g) ";
+        gives("1,4 2,2", "SELECT g, count(*) FROM t NATURAL JOIN u GROUP BY g HAVING g > 0 ORDER BY 1");
+        gives("4,1 2,2", "SELECT g, count(*)" + full + "WHERE g > 1 GROUP BY 1 ORDER BY g DESC");
+        gives("5,1 3,2 2,4 -,1", "SELECT g + 1, count(*)" + full + "GROUP BY g ORDER BY -g");
+        gives(
+                "4,7",
+                "SELECT g, rank() OVER (ORDER BY g)" + full
+                        + "QUALIFY g = 4 AND row_number() OVER (PARTITION BY g) = 1");
+        gives("4,7,-,-,-,-,-", "SELECT *" + full + "JOIN u w USING (g, n) WHERE (SELECT g + n) = 11");
+        gives("4", "SELECT G FROM t RIGHT JOIN u USING (g) JOIN (VALUES (4)) v(k) ON k = g");
+        gives("4,7,-,1", "SELECT *, count(*) FROM u WHERE g = 4 GROUP BY 3, 2, 1");
+        fails(SqlState.UNKNOWN_COLUMN, "SELECT 1 FROM t JOIN u USING (n)");
+        fails(SqlState.INVALID, "SELECT g" + full + ", u w");
+    }
+
+    @Test
     void theSmallerSideIsHeldAndNothingIsCrossedNeedlessly() {
         addLargeTable();
         assertEquals(
@@ -74,9 +91,9 @@ class JoinTest extends SqlFixture {
         gives("6", "SELECT sum((SELECT max(n) FROM u WHERE u.g = t.g)) FROM t");
         gives("2", "SELECT g FROM t GROUP BY g HAVING EXISTS (SELECT 1 FROM u WHERE u.g = t.g AND name = 'two')");
         gives(
-                "2",
+                "1 2",
                 "SELECT id FROM t a WHERE EXISTS (SELECT 1 FROM u WHERE u.g = a.g"
-                        + " AND EXISTS (SELECT 1 FROM t WHERE t.id = u.n AND t.x = a.x))");
+                        + " AND EXISTS (SELECT 1 FROM t WHERE t.id = u.n AND t.x = a.x)) ORDER BY id");
         gives("1.25", "SELECT (SELECT CASE WHEN n > 0 THEN v.d ELSE 0 END FROM u LIMIT 1) FROM (VALUES (1.25)) v(d)");
         gives(
                 "1,2 3,1 5,-",

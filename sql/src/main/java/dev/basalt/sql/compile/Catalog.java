@@ -1,14 +1,17 @@
 package dev.basalt.sql.compile;
 
+import dev.basalt.model.Column;
 import dev.basalt.model.Schema;
 import dev.basalt.sql.expr.SqlTypes;
 import dev.basalt.sql.parse.Token;
 import dev.basalt.sql.table.RowIds;
 import dev.basalt.sql.table.Tables;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.apache.calcite.config.CalciteConnectionConfig;
 import org.apache.calcite.jdbc.CalciteSchema;
 import org.apache.calcite.prepare.CalciteCatalogReader;
@@ -24,24 +27,33 @@ final class Catalog extends CalciteCatalogReader {
 
     static Catalog of(Tables tables, List<Token> query) {
         List<String> names = tables.names();
-        Set<String> mentioned = query.stream()
+        Map<String, String> bySpelling = new HashMap<>();
+        query.stream()
                 .filter(Token::isName)
                 .map(token -> new Token(token.kind(), token.text(), 0))
                 .distinct()
-                .flatMap(token -> token.among(names).stream())
-                .collect(Collectors.toSet());
+                .forEach(token -> token.among(names).ifPresent(name -> bySpelling.put(token.value(), name)));
         boolean showsRowIds =
                 query.stream().anyMatch(token -> token.isName() && token.value().equalsIgnoreCase(RowIds.COLUMN));
         CalciteSchema root = CalciteSchema.createRootSchema(false, false);
-        for (String name : mentioned) {
-            Schema schema = tables.get(name).schema();
-            root.add(name, new CatalogTable(name, showsRowIds ? schema.columns() : RowIds.visible(schema)));
+        boolean twinColumns = false;
+        for (Map.Entry<String, String> table : bySpelling.entrySet()) {
+            Schema schema = tables.get(table.getValue()).schema();
+            root.add(
+                    table.getKey(),
+                    new CatalogTable(table.getValue(), showsRowIds ? schema.columns() : RowIds.visible(schema)));
+            twinColumns |= hasTwins(schema.columns().stream().map(Column::name).toList());
         }
-        long apart = mentioned.stream()
-                .map(name -> name.toLowerCase(Locale.ROOT))
-                .distinct()
-                .count();
-        return new Catalog(root, new NameMatcher(query, apart < mentioned.size()));
+        return new Catalog(root, new NameMatcher(query, hasTwins(bySpelling.values()), twinColumns));
+    }
+
+    /** Whether two of the names differ only in case. */
+    private static boolean hasTwins(Collection<String> names) {
+        return names.stream()
+                        .map(name -> name.toLowerCase(Locale.ROOT))
+                        .distinct()
+                        .count()
+                < Set.copyOf(names).size();
     }
 
     @Override

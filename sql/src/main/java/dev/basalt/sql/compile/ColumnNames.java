@@ -3,6 +3,7 @@ package dev.basalt.sql.compile;
 import static java.util.Objects.requireNonNull;
 
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.runtime.CalciteContextException;
 import org.apache.calcite.sql.SqlBasicCall;
@@ -13,6 +14,7 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlPrefixOperator;
+import org.apache.calcite.sql.SqlWindow;
 import org.apache.calcite.sql.fun.SqlCase;
 import org.apache.calcite.sql.type.OperandTypes;
 import org.apache.calcite.sql.type.ReturnTypes;
@@ -54,23 +56,43 @@ final class ColumnNames {
     /** Replaces the names of columns in an expression, outside its subqueries and windows. */
     static SqlNode replace(
             SqlNode node, SqlValidatorScope scope, BiFunction<SqlIdentifier, SqlQualified, SqlNode> replacement) {
+        return replace(node, false, name -> {
+            try {
+                SqlQualified column = scope.fullyQualify(name);
+                return column.namespace == null ? name : replacement.apply(name, column);
+            } catch (CalciteContextException _) {
+                return name;
+            }
+        });
+    }
+
+    /** Replaces every name in an expression, outside its subqueries. */
+    static SqlNode replace(SqlNode node, boolean inWindows, Function<SqlIdentifier, SqlNode> replacement) {
         return requireNonNull(node.accept(new SqlShuttle() {
             @Override
             public @Nullable SqlNode visit(SqlCall call) {
                 if (call.getKind() == SqlKind.AS) {
                     call.setOperand(0, call.operand(0).accept(this));
-                } else if (call instanceof SqlBasicCall && !call.isA(SqlKind.QUERY) && call.getKind() != SqlKind.OVER) {
+                } else if (call instanceof SqlWindow window) {
+                    window.getPartitionList().accept(this);
+                    window.getOrderList().accept(this);
+                } else if (call.getKind() == SqlKind.OVER) {
+                    call.getOperandList().stream()
+                            .filter(operand -> inWindows && operand instanceof SqlCall)
+                            .forEach(operand -> operand.accept(this));
+                } else if (call instanceof SqlBasicCall && !call.isA(SqlKind.QUERY)) {
                     // In place, because the validator knows nodes by identity.
                     for (int i = 0; i < call.operandCount(); i++) {
-                        if (call.operand(i) instanceof SqlNode operand) {
+                        SqlNode operand = call.operand(i);
+                        if (operand != null) {
                             call.setOperand(i, operand.accept(this));
                         }
                     }
                 } else if (call instanceof SqlCase choice) {
                     choice.getWhenOperands().accept(this);
                     choice.getThenOperands().accept(this);
-                    choice.setOperand(
-                            3, choice.getElseOperand() instanceof SqlNode otherwise ? otherwise.accept(this) : null);
+                    SqlNode otherwise = choice.getElseOperand();
+                    choice.setOperand(3, otherwise == null ? null : otherwise.accept(this));
                 }
                 return call;
             }
@@ -85,12 +107,7 @@ final class ColumnNames {
 
             @Override
             public SqlNode visit(SqlIdentifier name) {
-                try {
-                    SqlQualified column = name.isStar() ? null : scope.fullyQualify(name);
-                    return column == null || column.namespace == null ? name : replacement.apply(name, column);
-                } catch (CalciteContextException _) {
-                    return name;
-                }
+                return name.isStar() ? name : replacement.apply(name);
             }
         }));
     }

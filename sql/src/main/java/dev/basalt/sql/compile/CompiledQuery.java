@@ -4,6 +4,7 @@ import dev.basalt.model.ColumnType;
 import dev.basalt.model.SchemaException;
 import dev.basalt.sql.expr.SqlTypes;
 import dev.basalt.sql.model.SqlState;
+import dev.basalt.sql.model.StatementException;
 import dev.basalt.sql.parse.Parser;
 import dev.basalt.sql.parse.Source;
 import dev.basalt.sql.parse.Token;
@@ -108,6 +109,8 @@ public record CompiledQuery(
                 .getFirst();
         try {
             return SqlTypes.toColumn((SqlDataTypeSpec) cast.operand(1));
+        } catch (StatementException e) {
+            throw source.error(name.getFirst(), e.state(), e.reason());
         } catch (SchemaException e) {
             throw source.error(name.getFirst(), SqlState.INVALID, String.valueOf(e.getMessage()));
         }

@@ -33,6 +33,7 @@ import org.apache.calcite.sql.SqlWithItem;
 import org.apache.calcite.sql.fun.SqlQuantifyOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.validate.AggregatingScope;
+import org.apache.calcite.sql.validate.SelectScope;
 import org.apache.calcite.sql.validate.SqlQualified;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
@@ -137,11 +138,11 @@ final class Converter extends SqlToRelConverter {
             if (outside.count() == 0 || !outside.only().namespace.equals(column.namespace)) {
                 return null;
             }
+            SelectScope from = SqlValidatorUtil.getEnclosingSelectScope(closure.outer.scope);
             if (grouped.contains(closure.outer)
-                    && closure.outer.scope instanceof AggregatingScope groups
-                    && requireNonNull(SqlValidatorUtil.getEnclosingSelectScope(groups))
-                            .getChildren()
-                            .contains(column.namespace)) {
+                    && from != null
+                    && from.getChildren().contains(column.namespace)
+                    && checker.getSelectScope(from.getNode()) instanceof AggregatingScope groups) {
                 groups.checkAggregateExpr(column.identifier, true);
             }
             return closure.captures.computeIfAbsent(

@@ -18,9 +18,11 @@ import org.jspecify.annotations.Nullable;
 final class NameMatcher implements SqlNameMatcher {
     private final Set<String> quoted = new HashSet<>();
     private final boolean exactTables;
+    private final boolean twinColumns;
 
-    /** {@code exactTables} is for a statement that names two tables which differ only in case. */
-    NameMatcher(List<Token> query, boolean exactTables) {
+    /** The flags say whether two of the tables, or two columns of one of them, differ only in case. */
+    NameMatcher(List<Token> query, boolean exactTables, boolean twinColumns) {
+        this.twinColumns = twinColumns;
         this.exactTables = exactTables;
         query.stream()
                 .filter(token -> token.kind() == Token.Kind.QUOTED_NAME)
@@ -30,7 +32,7 @@ final class NameMatcher implements SqlNameMatcher {
 
     @Override
     public boolean isCaseSensitive() {
-        return exactTables;
+        return exactTables || twinColumns;
     }
 
     @Override
@@ -51,7 +53,8 @@ final class NameMatcher implements SqlNameMatcher {
     @Override
     public @Nullable RelDataTypeField field(RelDataType rowType, String name) {
         RelDataTypeField exact = rowType.getField(name, true, false);
-        return exact != null || quoted.contains(name) ? exact : rowType.getField(name, false, false);
+        boolean unclear = twinColumns && frequency(rowType.getFieldNames(), name) > 1;
+        return exact != null || quoted.contains(name) || unclear ? exact : rowType.getField(name, false, false);
     }
 
     @Override

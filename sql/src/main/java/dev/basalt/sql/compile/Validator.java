@@ -57,10 +57,17 @@ final class Validator extends SqlValidatorImpl {
             .withDefaultNullCollation(NullCollation.HIGH);
 
     private final Effort effort;
+    private final SharedColumns sharedColumns = new SharedColumns(this);
 
     Validator(Catalog catalog, Effort effort) {
         super(new Operators(), catalog, SqlTypes.FACTORY, CONFIG);
         this.effort = effort;
+    }
+
+    @Override
+    protected void validateSelect(SqlSelect select, RelDataType targetRowType) {
+        sharedColumns.spellOut(select);
+        super.validateSelect(select, targetRowType);
     }
 
     /** A parameter that nothing gives a type counts as text. */
@@ -111,11 +118,7 @@ final class Validator extends SqlValidatorImpl {
         SqlNodeList order = select.getOrderList();
         SqlValidatorScope from = getWhereScope(select);
         for (int i = 0; order != null && i < order.size(); i++) {
-            SqlNode key = order.get(i);
-            while (WindowCalls.DIRECTIONS.contains(key.getKind())) {
-                key = ((SqlCall) key).operand(0);
-            }
-            if (!(key instanceof SqlIdentifier)) {
+            if (!(WindowCalls.withoutDirection(order.get(i)) instanceof SqlIdentifier)) {
                 order.set(
                         i,
                         ColumnNames.replace(
@@ -135,7 +138,8 @@ final class Validator extends SqlValidatorImpl {
 
     @Override
     protected void validateHavingClause(SqlSelect select) {
-        if (select.getHaving() instanceof SqlNode having) {
+        SqlNode having = select.getHaving();
+        if (having != null) {
             select.setHaving(withOuterColumnsMarked(having, select));
         }
         super.validateHavingClause(select);

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * has one more operand, which does.
  */
 public final class WindowCalls {
-    static final Set<SqlKind> DIRECTIONS = Set.of(SqlKind.DESCENDING, SqlKind.NULLS_FIRST, SqlKind.NULLS_LAST);
+    private static final Set<SqlKind> DIRECTIONS = Set.of(SqlKind.DESCENDING, SqlKind.NULLS_FIRST, SqlKind.NULLS_LAST);
 
     private WindowCalls() {}
 
@@ -40,6 +40,10 @@ public final class WindowCalls {
 
     public static boolean countsGroups(RexOver over) {
         return RexLiteral.booleanValue(over.getOperands().getLast());
+    }
+
+    static SqlNode withoutDirection(SqlNode sortKey) {
+        return DIRECTIONS.contains(sortKey.getKind()) ? withoutDirection(((SqlCall) sortKey).operand(0)) : sortKey;
     }
 
     static RexNode convert(SqlCall over, SqlRexContext context, SqlValidatorScope scope) {

@@ -1,9 +1,9 @@
 package dev.basalt.sql.parse;
 
-import dev.basalt.sql.model.SqlState;
 import dev.basalt.sql.parse.Token.Kind;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Deque;
 import java.util.List;
 import java.util.Set;
@@ -20,6 +20,7 @@ public final class Dialect {
     /** Calcite's parser reserves these names, or has another syntax for them. */
     private static final Set<String> ORDINARY_FUNCTIONS = Set.of(
             "DATE_TRUNC",
+            "DAY",
             "TRANSLATE",
             "CORR",
             "REGR_AVGX",
@@ -49,6 +50,9 @@ public final class Dialect {
     private final List<Token> out = new ArrayList<>();
     /** For each open bracket, the word that says what it holds. */
     private final Deque<String> within = new ArrayDeque<>(List.of(""));
+
+    /** For each depth of brackets, whether a SELECT there has had no FROM yet. */
+    private final BitSet lacksFrom = new BitSet();
 
     private Token previous;
     private boolean countsGroups;
@@ -82,8 +86,10 @@ public final class Dialect {
         if (token.is("::")) {
             out.addAll(startOfValue(token), token.standIns("CAST("));
             write(token, "AS");
-            out.addAll(in.type());
+            out.addAll(standardType(in.type()));
             write(in.peek(-1), ")");
+        } else if (token.is("->") || token.is("->>")) {
+            arrow(token);
         } else if (token.is("==")) {
             write(token, "=");
         } else if (Tokens.opens(token)) {
@@ -98,7 +104,58 @@ public final class Dialect {
         }
     }
 
+    /** Makes a call of {@code x -> key}, where the key is one operand with its casts. */
+    private void arrow(Token arrow) {
+        out.addAll(startOfValue(arrow), arrow.standIns('"' + arrow.text() + "\"("));
+        write(arrow, ",");
+        int start = in.place();
+        in.accept("-");
+        do {
+            if (in.atEnd() || (in.peek().kind() == Kind.SYMBOL && !in.sees("(") && !in.sees("?"))) {
+                throw in.expected("a key or an index");
+            } else if (!in.sees("(")) {
+                in.next();
+            }
+        } while (in.accept("."));
+        if (in.accept("(") && !in.accept(")")) {
+            in.until(() -> false, "a key or an index");
+            in.next();
+        }
+        while (in.accept("::")) {
+            in.type();
+        }
+        List<Token> key = rewrite(in.source, in.since(start));
+        out.addAll(key.subList(0, key.size() - 1));
+        write(in.peek(-1), ")");
+    }
+
+    /** Calcite reserves some other names of types, and takes a precision only after a standard one. */
+    static List<Token> standardType(List<Token> type) {
+        Token name = type.getFirst();
+        if (name.is("BLOB")) {
+            return name.standIns("VARBINARY");
+        } else if (!name.is("TIMESTAMPTZ") && !name.is("DATETIME")) {
+            return type;
+        }
+        List<Token> standard = new ArrayList<>(name.standIns("TIMESTAMP"));
+        standard.addAll(type.subList(1, type.size()));
+        standard.addAll(type.getLast().standIns(name.is("DATETIME") ? "" : "WITH LOCAL TIME ZONE"));
+        return standard;
+    }
+
+    /** Calcite takes no clause after a SELECT that has no FROM, so this supplies a table of one row. */
+    private void supplyFrom(Token word) {
+        int depth = within.size();
+        if (word.is("SELECT") || (word.is("FROM") && !previous.is("DISTINCT"))) {
+            lacksFrom.set(depth, word.is("SELECT"));
+        } else if (lacksFrom.get(depth) && (word.is("WHERE") || word.is("HAVING") || in.sees("GROUP BY"))) {
+            write(word, "FROM (VALUES (0))");
+            lacksFrom.clear(depth);
+        }
+    }
+
     private void close(Token bracket, String opener) {
+        lacksFrom.clear(within.size() + 1);
         if (opener.equals(WINDOW) && countsGroups) {
             // Calcite has no GROUPS frames. This clause, which has no other use here, carries the fact through it.
             write(bracket, "DISALLOW PARTIAL");
@@ -128,9 +185,14 @@ public final class Dialect {
         }
         if (previous.is(".") || in.peek(1).is(".") || isAlias()) {
             out.add(word.naming(in.next().text()));
-        } else if (word.is("AS") && CASTS.contains(within.getFirst())) {
+            return;
+        }
+        supplyFrom(word);
+        if (word.is("AS") && CASTS.contains(within.getFirst())) {
             out.add(in.next());
-            out.addAll(in.type());
+            out.addAll(standardType(in.type()));
+        } else if (!Keywords.awaitsValue(previous) && in.acceptAny("ISNULL", "NOTNULL")) {
+            write(word, word.is("ISNULL") ? "IS NULL" : "IS NOT NULL");
         } else if (in.acceptAny("AS MATERIALIZED (", "AS NOT MATERIALIZED (")) {
             in.moveTo(in.place() - 1);
             out.add(word);
@@ -164,6 +226,7 @@ public final class Dialect {
         boolean afterValue = !Keywords.awaitsValue(previous);
         return Keywords.isSyntax(previous, word)
                 || (in.peek().is("(") && !ORDINARY_FUNCTIONS.contains(word.spelling()))
+                || (word.is("MAP") && in.peek().is("["))
                 || isUnitPlace()
                 || (previous.is("TO") && Literals.isUnit(word))
                 || (afterValue && within.getFirst().equals(WINDOW) && (word.is("PRECEDING") || word.is("FOLLOWING")))
@@ -203,13 +266,16 @@ public final class Dialect {
                         || (in.peek(last + 2).is("AS") && in.peek(last + 3).is("(")));
     }
 
-    /** Where the value that {@code ::} casts begins in the output. */
-    private int startOfValue(Token cast) {
+    /** Where the value before a tightly binding operator begins in the output. */
+    private int startOfValue(Token operator) {
         int at = out.size() - 1;
         if (at < 0 || Keywords.awaitsValue(previous)) {
-            throw in.source.error(cast, SqlState.SYNTAX, "syntax error at ::, which must follow a value");
+            throw in.source.unexpected(operator, "it must follow a value");
         } else if (previous.is("END")) {
             return opening(at, "CASE", "END");
+        }
+        while (at > 0 && out.get(at).is("]")) {
+            at = Math.max(0, opening(at, "[", "]") - 1);
         }
         while (at > 0 && out.get(at).is(")")) {
             at = opening(at, "(", ")");
@@ -217,7 +283,7 @@ public final class Dialect {
             if (at > 2 && CALL_SUFFIXES.contains(before.spelling())) {
                 at -= before.is("GROUP") ? 3 : 2;
             } else {
-                boolean called = before.kind() == Kind.WORD
+                boolean called = before.isName()
                         && (!Keywords.isReserved(before)
                                 || before.is("CAST")
                                 || before.is("EXISTS")

@@ -21,7 +21,7 @@ final class Keywords {
             RIGHT SIMILAR TABLESAMPLE TO WINDOW""");
 
     private static final Set<String> BEFORE_A_VALUE = words("""
-            ( [ , + - * / % = < > <= >= <> != == || AND AS BETWEEN BY CASE DISTINCT ELSE FROM HAVING ILIKE JOIN LIKE ON
+            ( [ , + - * / % = < > <= >= <> != == || & ^ << AND AS BETWEEN BY CASE DISTINCT ELSE FROM HAVING ILIKE JOIN LIKE ON
             OR QUALIFY SELECT THEN WHEN WHERE NOT""");
 
     private static final Set<String> LATE_CLAUSES =

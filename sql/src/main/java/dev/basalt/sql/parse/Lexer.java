@@ -6,7 +6,8 @@ import java.util.List;
 
 /** Cuts text into tokens, and drops spaces and comments. It refuses nothing. */
 public final class Lexer {
-    private static final List<String> PAIRS = List.of("::", "<=", ">=", "<>", "!=", "||", "==");
+    private static final List<String> LONG_SYMBOLS =
+            List.of("->>", "->", "<<", "::", "<=", ">=", "<>", "!=", "||", "==");
 
     private final String text;
     private int at;
@@ -69,7 +70,13 @@ public final class Lexer {
             }
             return Kind.WORD;
         }
-        at = PAIRS.stream().anyMatch(pair -> text.startsWith(pair, at)) ? at + 2 : text.offsetByCodePoints(at, 1);
+        for (String symbol : LONG_SYMBOLS) {
+            if (text.startsWith(symbol, at)) {
+                at += symbol.length();
+                return Kind.SYMBOL;
+            }
+        }
+        at = text.offsetByCodePoints(at, 1);
         return Kind.SYMBOL;
     }
 

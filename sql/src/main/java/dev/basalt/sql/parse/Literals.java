@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.basalt.sql.model.SqlState;
 import dev.basalt.sql.parse.Token.Kind;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -52,7 +53,7 @@ final class Literals {
     }
 
     private static boolean typed(Tokens in, List<Token> out) {
-        List<Token> type = in.type();
+        List<Token> type = new ArrayList<>(in.type());
         Token text = in.next();
         if (!text.isPlainString()) {
             return false;
@@ -61,12 +62,11 @@ final class Literals {
         out.addAll(first.standIns("CAST("));
         out.add(text);
         out.addAll(text.standIns("AS"));
-        out.add(first);
         if (first.spelling().startsWith("TIMESTAMP")
                 && FINER_THAN_MICROS.matcher(text.text()).find()) {
-            out.addAll(text.standIns("(9)"));
+            type.addAll(1, text.standIns("(9)"));
         }
-        out.addAll(type.subList(1, type.size()));
+        out.addAll(Dialect.standardType(type));
         out.addAll(text.standIns(")"));
         return true;
     }

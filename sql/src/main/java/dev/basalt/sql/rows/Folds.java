@@ -14,6 +14,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.LongBinaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -49,34 +50,16 @@ public final class Folds {
         });
     }
 
-    /** The vectorised aggregate that does the same, if there is one. */
-    public static Measure.@Nullable Kind measureFor(String name) {
-        return switch (name) {
-            case "COUNT" -> Measure.Kind.COUNT;
-            case "SUM" -> Measure.Kind.SUM;
-            case "AVG" -> Measure.Kind.AVG;
-            case "MIN", "EVERY", "BOOL_AND" -> Measure.Kind.MIN;
-            case "MAX", "SOME", "BOOL_OR" -> Measure.Kind.MAX;
-            default -> null;
-        };
-    }
-
     private Fold<?> plain() {
-        Measure.Kind kind = measureFor(name);
-        if (kind != null) {
-            return switch (kind) {
-                case COUNT -> count();
-                case SUM, AVG -> total(kind);
-                case MIN -> extreme(first(), -1);
-                case MAX -> extreme(first(), 1);
-                case VAR_POP, VAR_SAMP ->
-                    requireNonNull(Moments.Statistic.named(kind.name())).of(first(), first());
-            };
-        }
         return switch (name) {
+            case "COUNT", "REGR_COUNT" -> count();
+            case "SUM" -> total(Measure.Kind.SUM);
+            case "AVG" -> total(Measure.Kind.AVG);
+            case "MIN", "EVERY", "BOOL_AND" -> extreme(first(), -1);
+            case "MAX", "SOME", "BOOL_OR" -> extreme(first(), 1);
             case "ANY_VALUE" -> Fold.<Object>of(types.get(first()), row -> row[first()], (a, _) -> a, value -> value);
             case "COUNTIF", "COUNT_IF" -> count().where(first());
-            case "REGR_COUNT" -> count();
+
             case "ARG_MIN", "MIN_BY" -> extreme(arguments.get(1), -1);
             case "ARG_MAX", "MAX_BY" -> extreme(arguments.get(1), 1);
             case "BIT_AND" -> bits((a, b) -> a & b);
@@ -86,12 +69,12 @@ public final class Folds {
             case "MODE" -> Ranked.mode(first(), types);
             case "MEDIAN" -> Ranked.median(first(), types);
             default -> {
-                Moments.Statistic statistic = Moments.Statistic.named(name);
-                if (statistic == null) {
+                Function<Moments, @Nullable Object> formula = Moments.formula(name);
+                if (formula == null) {
                     throw new SchemaException("the aggregate " + name.toLowerCase(Locale.ROOT) + " is not supported");
                 }
                 arguments.forEach(column -> require(Number.class, column));
-                yield statistic.of(first(), arguments.getLast());
+                yield Moments.fold(first(), arguments.getLast(), formula);
             }
         };
     }

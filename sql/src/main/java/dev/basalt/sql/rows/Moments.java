@@ -5,22 +5,10 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Pairs of numbers, summed about their means so that large values with small differences lose no precision. */
-public record Moments(double count, double meanX, double meanY, double xx, double yy, double xy) {
+record Moments(double count, double meanX, double meanY, double xx, double yy, double xy) {
     private static Moments of(double x, double y) {
         // Zero, unless the value is infinite or NaN.
         return new Moments(1, x, y, x * 0, y * 0, x * 0 + y * 0);
-    }
-
-    /** From sums of the distances from some origin, of their squares, and of their products. */
-    public static Moments ofSums(
-            double count, double originX, double originY, double x, double xx, double y, double yy, double xy) {
-        return new Moments(
-                count,
-                originX + x / count,
-                originY + y / count,
-                xx - x * x / count,
-                yy - y * y / count,
-                xy - x * y / count);
     }
 
     private Moments with(Moments other) {
@@ -37,37 +25,33 @@ public record Moments(double count, double meanX, double meanY, double xx, doubl
                 xy + other.xy + dx * dy * weight);
     }
 
-    /** A function of (y, x), or of one number that stands for both. */
-    public record Statistic(Function<Moments, @Nullable Object> formula) {
-        /** Null for any other aggregate. */
-        public static @Nullable Statistic named(String name) {
-            Function<Moments, @Nullable Object> formula = switch (name) {
-                case "VAR_POP", "COVAR_POP" -> m -> m.xy / m.count;
-                case "VAR_SAMP", "VARIANCE", "COVAR_SAMP" -> m -> m.count < 2 ? null : m.xy / (m.count - 1);
-                case "STDDEV_POP" -> m -> Math.sqrt(m.xy / m.count);
-                case "STDDEV_SAMP", "STDDEV" -> m -> m.count < 2 ? null : Math.sqrt(m.xy / (m.count - 1));
-                case "CORR" -> m -> m.xx == 0 || m.yy == 0 ? null : m.xy / Math.sqrt(m.xx * m.yy);
-                case "REGR_AVGX" -> m -> m.meanX;
-                case "REGR_AVGY" -> m -> m.meanY;
-                case "REGR_SXX" -> m -> m.xx;
-                case "REGR_SYY" -> m -> m.yy;
-                case "REGR_SXY" -> m -> m.xy;
-                case "REGR_SLOPE" -> m -> m.xx == 0 ? null : m.xy / m.xx;
-                case "REGR_INTERCEPT" -> m -> m.xx == 0 ? null : m.meanY - m.meanX * m.xy / m.xx;
-                case "REGR_R2" -> m -> m.xx == 0 ? null : m.yy == 0 ? 1 : m.xy * m.xy / (m.xx * m.yy);
-                default -> null;
-            };
-            return formula == null ? null : new Statistic(formula);
-        }
+    /** A statistic of (y, x), or of one number that stands for both; null for any other aggregate. */
+    static @Nullable Function<Moments, @Nullable Object> formula(String name) {
+        return switch (name) {
+            case "VAR_POP", "COVAR_POP" -> m -> m.xy / m.count;
+            case "VAR_SAMP", "VARIANCE", "COVAR_SAMP" -> m -> m.count < 2 ? null : m.xy / (m.count - 1);
+            case "STDDEV_POP" -> m -> Math.sqrt(m.xy / m.count);
+            case "STDDEV_SAMP", "STDDEV" -> m -> m.count < 2 ? null : Math.sqrt(m.xy / (m.count - 1));
+            case "CORR" -> m -> m.xx == 0 || m.yy == 0 ? null : m.xy / Math.sqrt(m.xx * m.yy);
+            case "REGR_AVGX" -> m -> m.meanX;
+            case "REGR_AVGY" -> m -> m.meanY;
+            case "REGR_SXX" -> m -> m.xx;
+            case "REGR_SYY" -> m -> m.yy;
+            case "REGR_SXY" -> m -> m.xy;
+            case "REGR_SLOPE" -> m -> m.xx == 0 ? null : m.xy / m.xx;
+            case "REGR_INTERCEPT" -> m -> m.xx == 0 ? null : m.meanY - m.meanX * m.xy / m.xx;
+            case "REGR_R2" -> m -> m.xx == 0 ? null : m.yy == 0 ? 1 : m.xy * m.xy / (m.xx * m.yy);
+            default -> null;
+        };
+    }
 
-        Fold<Moments> of(int columnY, int columnX) {
-            return Fold.of(
-                    ColumnType.DOUBLE,
-                    row -> row[columnX] instanceof Number x && row[columnY] instanceof Number y
-                            ? Moments.of(x.doubleValue(), y.doubleValue())
-                            : null,
-                    Moments::with,
-                    formula);
-        }
+    static Fold<Moments> fold(int columnY, int columnX, Function<Moments, @Nullable Object> formula) {
+        return Fold.of(
+                ColumnType.DOUBLE,
+                row -> row[columnX] instanceof Number x && row[columnY] instanceof Number y
+                        ? of(x.doubleValue(), y.doubleValue())
+                        : null,
+                Moments::with,
+                formula);
     }
 }

@@ -49,7 +49,8 @@ public record Definition(Parser.Parsed parsed, Syntax syntax) implements Command
         }
         Column column = table.schema().columns().get(names.column(table, alter.column()));
         List<Column> visible = RowIds.visible(table.schema());
-        if (alter.newName() instanceof Token name) {
+        Token name = alter.newName();
+        if (name != null) {
             boolean sameName = name.value().equalsIgnoreCase(column.name());
             store.renameColumn(table.name(), column.name(), sameName ? name.value() : unused(names, table, name));
         } else if (alter.change() == Syntax.AlterTable.Change.WIDEN) {

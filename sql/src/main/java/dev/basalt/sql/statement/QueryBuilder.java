@@ -28,7 +28,7 @@ final class QueryBuilder {
 
     /** Adds a result column. DEFAULT is null, since no column has another. */
     QueryBuilder output(List<Token> expression) {
-        add(outputs == 0 ? "(" : ", (");
+        add(expression.getFirst().standIns(outputs == 0 ? "(" : ", ("));
         boolean isDefault = expression.size() == 1 && expression.getFirst().is("DEFAULT");
         return add(isDefault ? expression.getFirst().standIns("NULL") : expression)
                 .add(") AS \"output " + outputs++ + "\"");

@@ -5,20 +5,20 @@ import static java.util.stream.Collectors.joining;
 
 import dev.basalt.model.ColumnType;
 import dev.basalt.model.SchemaException;
+import dev.basalt.query.expr.Casts;
 import dev.basalt.query.expr.Choice;
 import dev.basalt.query.expr.Constant;
 import dev.basalt.query.expr.Expr;
+import dev.basalt.query.expr.RowFunction;
 import dev.basalt.query.group.Measure;
 import dev.basalt.query.plan.Plan;
 import dev.basalt.sql.model.SqlState;
 import dev.basalt.sql.rows.Fold;
 import dev.basalt.sql.rows.FoldedGroups;
 import dev.basalt.sql.rows.Folds;
-import dev.basalt.sql.rows.Moments;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.Function;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.sql.SqlKind;
@@ -103,7 +103,7 @@ final class Aggregates {
         List<Integer> keys = set.asList().stream().map(rows::column).toList();
         List<Fold<?>> folds =
                 calls.stream().<Fold<?>>map(call -> fold(rows, call)).toList();
-        boolean vectorised = calls.stream().allMatch(call -> isMeasure(call) || isStatistic(call));
+        boolean vectorised = calls.stream().allMatch(Aggregates::isMeasure);
         Plan plan;
         if (vectorised) {
             plan = measured(rows, keys, calls);
@@ -120,41 +120,52 @@ final class Aggregates {
 
     private static Plan measured(Relation rows, List<Integer> keys, List<AggregateCall> calls) {
         List<Measure> measures = new ArrayList<>();
-        List<Function<List<Expr>, Expr>> results = new ArrayList<>();
+
         for (AggregateCall call : calls) {
             List<Expr> columns = rows.step.columns();
             List<Expr> arguments = call.getArgList().stream()
                     .map(rows::column)
                     .map(columns::get)
                     .toList();
-            List<Expr> passing = call.hasFilter() ? List.of(columns.get(rows.column(call.filterArg))) : List.of();
-            Moments.Statistic statistic = Moments.Statistic.named(name(call));
-            if (statistic != null) {
-                results.add(Deviations.add(rows, keys, statistic, arguments, passing, measures));
-                continue;
-            }
+            Measure.Kind kind = requireNonNull(kind(call));
             Expr value = arguments.isEmpty() ? Constant.of(true) : arguments.getFirst();
-            int column = arguments.isEmpty() && passing.isEmpty()
+            value = isVariance(kind) ? Casts.cast(value, ColumnType.DOUBLE) : value;
+            value = countsTruths(call) ? onlyWhere(value, value) : value;
+            value = call.hasFilter() ? onlyWhere(columns.get(rows.column(call.filterArg)), value) : value;
+            int column = arguments.isEmpty() && !call.hasFilter()
                     ? Measure.ROWS
-                    : rows.columnsFor(List.of(passing.isEmpty() ? value : onlyWhere(passing.getFirst(), value)))
-                            .getFirst();
-            int place = keys.size() + measures.size();
-            measures.add(new Measure(requireNonNull(kind(call)), column, call.isDistinct()));
-            results.add(groups -> groups.get(place));
+                    : rows.columnsFor(List.of(value)).getFirst();
+            measures.add(new Measure(kind, column, call.isDistinct()));
         }
         Step groups = rows.step.then(new Plan.Group(rows.step.plan(), keys, measures), null);
-        List<Expr> columns = groups.columns();
-        List<Expr> outputs = new ArrayList<>(columns.subList(0, keys.size()));
-        results.forEach(result -> outputs.add(result.apply(columns)));
+        List<Expr> outputs = groups.columns();
+        for (int i = 0; i < calls.size(); i++) {
+            if (name(calls.get(i)).startsWith("STDDEV")) {
+                outputs.set(keys.size() + i, root(outputs.get(keys.size() + i)));
+            }
+        }
         return groups.project(outputs, null).plan();
     }
 
-    static Expr onlyWhere(Expr condition, Expr value) {
+    /** Unlike SQL's sqrt, it takes NaN. */
+    private static Expr root(Expr variance) {
+        return new RowFunction(
+                ColumnType.DOUBLE,
+                List.of(variance),
+                true,
+                () -> call -> call.giveValue(Math.sqrt((Double) requireNonNull(call.get(0)))));
+    }
+
+    private static Expr onlyWhere(Expr condition, Expr value) {
         return Choice.when(List.of(condition), List.of(value, new Constant(value.type(), null)));
     }
 
-    private static boolean isStatistic(AggregateCall call) {
-        return Moments.Statistic.named(name(call)) != null && !call.isDistinct();
+    private static boolean isVariance(Measure.Kind kind) {
+        return kind == Measure.Kind.VAR_POP || kind == Measure.Kind.VAR_SAMP;
+    }
+
+    private static boolean countsTruths(AggregateCall call) {
+        return name(call).equals("COUNTIF") || name(call).equals("COUNT_IF");
     }
 
     private static String name(AggregateCall call) {
@@ -162,11 +173,22 @@ final class Aggregates {
     }
 
     private static Measure.@Nullable Kind kind(AggregateCall call) {
-        return name(call).equals("ANY_VALUE") ? Measure.Kind.MIN : Folds.measureFor(name(call));
+        return switch (name(call)) {
+            case "COUNT", "COUNTIF", "COUNT_IF" -> Measure.Kind.COUNT;
+            case "SUM" -> Measure.Kind.SUM;
+            case "AVG" -> Measure.Kind.AVG;
+            case "MIN", "EVERY", "BOOL_AND", "ANY_VALUE" -> Measure.Kind.MIN;
+            case "MAX", "SOME", "BOOL_OR" -> Measure.Kind.MAX;
+            case "VAR_POP", "STDDEV_POP" -> Measure.Kind.VAR_POP;
+            case "VAR_SAMP", "VARIANCE", "STDDEV_SAMP", "STDDEV" -> Measure.Kind.VAR_SAMP;
+            default -> null;
+        };
     }
 
     private static boolean isMeasure(AggregateCall call) {
-        return kind(call) != null && call.getArgList().size() <= 1;
+        Measure.Kind kind = kind(call);
+        // Distinct integers may be equal as doubles.
+        return kind != null && call.getArgList().size() <= 1 && !(isVariance(kind) && call.isDistinct());
     }
 
     /** Also checks the arguments of an aggregate that will be vectorised. */

@@ -11,6 +11,7 @@ import dev.basalt.sql.expr.ExprTranslator;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Project;
@@ -52,12 +53,25 @@ final class Leaders {
         List<Integer> partition = rows.columnsFor(rows.exprs(over.getWindow().partitionKeys));
         SortKey key = Windows.sortKey(rows, over.getWindow().orderKeys.getFirst());
         Measure extreme = new Measure(key.descending() ? Measure.Kind.MAX : Measure.Kind.MIN, key.column(), false);
-        int best = rows.joinGroups(partition, List.of(extreme)).getFirst();
+        rows.step = withMeasure(rows.step, partition, extreme);
         Expr value = rows.step.columns().get(key.column());
         Expr leads =
-                Logic.or(List.of(Comparison.EQUAL.of(value, rows.step.columns().get(best)), Logic.isNull(value)));
+                Logic.or(List.of(Comparison.EQUAL.of(value, rows.step.columns().getLast()), Logic.isNull(value)));
         rows.step = rows.step.then(new Plan.Where(rows.step.plan(), leads), () -> "Filter: may be first");
         return rows.project(outputs);
+    }
+
+    /** Adds to each row an aggregate of its group, from a pass of its own, as the last column. */
+    private static Step withMeasure(Step rows, List<Integer> keys, Measure measure) {
+        Step groups = rows.then(new Plan.Group(rows.plan(), keys, List.of(measure)), () -> "Extreme of each group");
+        List<Plan.JoinKey> pairs = IntStream.range(0, keys.size())
+                .mapToObj(i -> new Plan.JoinKey(keys.get(i), i, true))
+                .toList();
+        return new Step(
+                new Plan.Join(Plan.JoinKind.LEFT, rows.plan(), groups.plan(), pairs, null),
+                rows.rows(),
+                () -> "Hash join, left, on the group",
+                List.of(rows, groups));
     }
 
     private static boolean asksForFirst(RexNode condition, Project project, RexOver over) {
@@ -65,7 +79,8 @@ final class Leaders {
                 && ExprTranslator.compared(((RexCall) condition).getOperands().get(0)) instanceof RexInputRef rank
                 && project.getProjects().get(rank.getIndex()).equals(over)
                 && ExprTranslator.compared(((RexCall) condition).getOperands().get(1)) instanceof RexLiteral literal
-                && BigDecimal.ONE.equals(literal.getValue());
+                && literal.getValue() instanceof BigDecimal place
+                && place.compareTo(BigDecimal.ONE) == 0;
     }
 
     /** Whether two passes surely see the same rows. */

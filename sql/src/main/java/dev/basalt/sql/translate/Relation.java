@@ -4,14 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.basalt.query.expr.Expr;
 import dev.basalt.query.expr.Logic;
-import dev.basalt.query.group.Measure;
 import dev.basalt.query.plan.Plan;
 import dev.basalt.sql.compile.Subquery;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
@@ -107,21 +105,6 @@ final class Relation {
         }
         step = step.project(columns, null);
         return places;
-    }
-
-    /** Adds to each row some aggregates of its group, from a pass of their own, and returns their columns. */
-    List<Integer> joinGroups(List<Integer> keys, List<Measure> measures) {
-        Step rows = step;
-        Step groups = rows.then(new Plan.Group(rows.plan(), keys, measures), () -> "Extremes of each group");
-        List<Plan.JoinKey> pairs = IntStream.range(0, keys.size())
-                .mapToObj(i -> new Plan.JoinKey(keys.get(i), i, true))
-                .toList();
-        step = new Step(
-                new Plan.Join(Plan.JoinKind.LEFT, rows.plan(), groups.plan(), pairs, null),
-                rows.rows(),
-                () -> "Hash join, left, on the group",
-                List.of(rows, groups));
-        return IntStream.range(width() - measures.size(), width()).boxed().toList();
     }
 
     Expr expr(RexNode node) {
