@@ -30,13 +30,14 @@ public final class Harness {
         return Boolean.getBoolean("basalt.long") ? full : quick;
     }
 
-    /** A JVM like this one, with the same class path. */
+    /** A JVM like this one, with the same class path unless the flags give another. */
     public static ProcessBuilder childJvm(Class<?> main, List<String> jvmFlags, String... args) {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(List.of("--enable-native-access=ALL-UNNAMED", "--sun-misc-unsafe-memory-access=allow"));
+        command.addAll(List.of("-cp", System.getProperty("java.class.path")));
         command.addAll(jvmFlags);
-        command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
+        command.add(main.getName());
         command.addAll(List.of(args));
         return new ProcessBuilder(command);
     }

@@ -5,17 +5,23 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import com.code_intelligence.jazzer.Jazzer;
 import dev.basalt.Harness;
 import dev.basalt.jvm.ChildJvm;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Runs Jazzer on each format. A failure shows the input in Base64; nothing is written outside a temporary directory. */
 class FuzzTest {
+    private static final Pattern LIBRARIES = Pattern.compile(
+            "basalt|jazzer|junit|opentest4j|guava|failureaccess|zstd|jackson-core|chronicle|posix|slf4j");
+
     @TempDir
     Path directory;
 
@@ -51,10 +57,21 @@ class FuzzTest {
         return corpus;
     }
 
+    /** Jazzer reads every class that it can find before it starts, so it is shown only what the store needs. */
+    private static String classPath() {
+        return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
+                .map(File::new)
+                .filter(entry -> entry.isDirectory()
+                        || LIBRARIES.matcher(entry.getName()).lookingAt())
+                .map(File::getPath)
+                .collect(Collectors.joining(File.pathSeparator));
+    }
+
     private void fuzz(Class<?> target, int quickRuns) throws IOException, InterruptedException {
         // The files are a few kilobytes, so a reader that fills this heap has believed a length.
         List<String> flags = List.of(
                 "-Xmx128m",
+                "--class-path=" + classPath(),
                 "-XX:+UseSerialGC",
                 "-XX:TieredStopAtLevel=" + Harness.scaled(1, 4),
                 "-XX:+EnableDynamicAgentLoading",

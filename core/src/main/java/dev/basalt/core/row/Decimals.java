@@ -7,6 +7,7 @@ import dev.basalt.scan.ByteStrings;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
+import java.util.Objects;
 import java.util.stream.LongStream;
 
 /**
@@ -192,14 +193,19 @@ public final class Decimals {
         }
         int invert = sign < 0 ? 0xFF : 0;
         int exponent = exponent(bytes, offset, invert);
-        int pairs = length - 5;
-        long unscaled = exponent + scale >= 2 * pairs - 1 ? unscaled(bytes, offset, length, scale) : TOO_LONG;
+        int pairs = 1 + Objects.checkIndex(length - 6, length);
+        int pair = 0;
+        for (int i = 0; i < pairs; i++) {
+            pair = Objects.checkIndex(((bytes[offset + 3 + i] ^ invert) & 0xFF) - 1, 100);
+        }
+        int needed = 2 * pairs - (pair % 10 == 0 ? 1 : 0);
+        long unscaled = exponent + scale >= needed ? unscaled(bytes, offset, length, scale) : TOO_LONG;
         if (unscaled != TOO_LONG) {
             return BigDecimal.valueOf(unscaled, scale);
         }
         char[] digits = new char[2 * pairs];
         for (int i = 0; i < pairs; i++) {
-            int pair = ((bytes[offset + 3 + i] ^ invert) & 0xFF) - 1;
+            pair = ((bytes[offset + 3 + i] ^ invert) & 0xFF) - 1;
             digits[2 * i] = (char) ('0' + pair / 10);
             digits[2 * i + 1] = (char) ('0' + pair % 10);
         }

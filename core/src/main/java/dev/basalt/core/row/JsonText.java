@@ -1,5 +1,6 @@
 package dev.basalt.core.row;
 
+import dev.basalt.core.json.JsonScanner;
 import dev.basalt.model.Column;
 import dev.basalt.model.LimitException;
 import dev.basalt.model.Limits;
@@ -27,11 +28,14 @@ final class JsonText {
     private JsonText() {}
 
     static byte[] checked(Column column, byte[] json) {
-        try (JsonParser parser = FACTORY.createParser(ObjectReadContext.empty(), json)) {
-            if (parser.nextToken() == null || parser.skipChildren().nextToken() != null) {
-                throw new SchemaException("column " + column.name() + " needs exactly one JSON value");
-            }
+        if (new JsonScanner().accepts(json, 0, json.length)) {
             return json;
+        }
+        // Jackson words the refusal.
+        try (JsonParser parser = FACTORY.createParser(ObjectReadContext.empty(), json)) {
+            parser.nextToken();
+            parser.skipChildren().nextToken();
+            throw new SchemaException("column " + column.name() + " needs exactly one JSON value");
         } catch (StreamConstraintsException tooDeep) {
             throw new LimitException("the JSON for column " + column.name() + " is nested deeper than the limit of "
                     + Limits.JSON_DEPTH);
