@@ -31,6 +31,9 @@ final class SqlSuite {
     /** Each query is timed for this share of a phase. */
     private static final int PHASE_DIVISOR = 6;
 
+    /** A query's turn in the warm-up, so that quick queries are not crowded out by slow ones. */
+    private static final int TURN_DIVISOR = 30;
+
     private static final Target WHEN_OVERWRITTEN = Target.of(1.2);
 
     private final Trial trial;
@@ -123,7 +126,11 @@ final class SqlSuite {
         long end = System.nanoTime() + WARM_UP_PHASES * trial.phaseNanos();
         while (System.nanoTime() - end < 0) {
             for (NamedQuery query : queries) {
+                long turnEnd = System.nanoTime() + trial.phaseNanos() / TURN_DIVISOR;
                 time(connection, query.respelt(spellings++));
+                while (System.nanoTime() - turnEnd < 0) {
+                    time(connection, query);
+                }
             }
         }
     }

@@ -38,7 +38,7 @@ public final class Aggregation {
     public Aggregation(List<ColumnType> types, List<Integer> keys, List<Measure> measures, QueryMemory whole) {
         memory = whole.part();
         keyCount = keys.size();
-        grouper = keys.isEmpty() ? null : new Grouper(types, keys, memory);
+        grouper = keys.isEmpty() ? null : new Grouper(types, keys, false, memory);
         accumulators = new Accumulators(memory);
         for (Measure measure : measures) {
             int column = measure.column();

@@ -21,7 +21,7 @@ final class DistinctValues {
         this.column = column;
         this.value = new Input(0, type);
         this.grouped = grouped;
-        this.pairs = new Grouper(List.of(type, ColumnType.INT), grouped ? List.of(0, 1) : List.of(0), memory);
+        this.pairs = new Grouper(List.of(type, ColumnType.INT), grouped ? List.of(0, 1) : List.of(0), false, memory);
         this.accumulators = new Accumulators(memory);
         this.vectors = new ColumnVector[] {new ColumnVector(type), new ColumnVector(ColumnType.INT)};
         this.pair = new ColumnBatch(vectors);

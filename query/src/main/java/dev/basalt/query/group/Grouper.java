@@ -36,13 +36,13 @@ public final class Grouper {
     private final long[][] buffers;
     private long[] scratch = {};
 
-    /** The keys are the columns at {@code places} among those of {@code types}. */
-    public Grouper(List<ColumnType> types, List<Integer> places, QueryMemory memory) {
+    /** The keys are the columns at {@code places} among those of {@code types}. A {@link #finder} needs {@code finds}. */
+    public Grouper(List<ColumnType> types, List<Integer> places, boolean finds, QueryMemory memory) {
         this(
                 types,
                 places,
                 places.stream().map(at -> new KeyColumn(types.get(at), memory)).toArray(KeyColumn[]::new),
-                new TupleIds(places.size(), memory),
+                new TupleIds(places.size(), finds, memory),
                 true);
     }
 

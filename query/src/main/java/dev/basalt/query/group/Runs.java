@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 final class Runs {
     private static final int MIN_MEAN_ROWS = 6;
 
-    /** After a batch with no runs, this many are not looked at. */
-    private static final int PAUSE_BATCHES = 15;
+    /** Each further batch with no runs doubles how many are then not looked at, up to this. */
+    private static final int MAX_PAUSE_BATCHES = 31;
 
     private final List<Input> inputs;
     private final long[] changes = new long[ColumnBatch.CAPACITY / Long.SIZE];
@@ -21,6 +21,7 @@ final class Runs {
     private final int[] ends = new int[starts.length];
     private @Nullable ColumnBatch heads;
     private int pause;
+    private int nextPause;
 
     Runs(List<Input> inputs) {
         this.inputs = inputs;
@@ -35,10 +36,12 @@ final class Runs {
         }
         int count = mark(keys);
         if (count > size / MIN_MEAN_ROWS) {
-            pause = PAUSE_BATCHES;
+            pause = nextPause;
+            nextPause = Math.min(2 * nextPause + 1, MAX_PAUSE_BATCHES);
             return null;
         }
         pause = 0;
+        nextPause = 0;
         Bitmaps.list(changes, 0, starts);
         System.arraycopy(starts, 1, ends, 0, count - 1);
         ends[count - 1] = size;

@@ -6,7 +6,10 @@ import dev.basalt.query.rows.QueryMemory;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Numbers tuples of longs, through an array while their ranges are narrow and otherwise through a hash table. */
+/**
+ * Numbers tuples of longs: with no index while single longs come in order, through an array while their ranges are
+ * narrow, and otherwise through a hash table.
+ */
 final class TupleIds {
     private static final int ALWAYS_DENSE_SLOTS = 1 << 17;
     private static final int SLOTS_PER_ROW = 4;
@@ -22,8 +25,11 @@ final class TupleIds {
     private @Nullable DenseIndex dense;
     private @Nullable HashIndex hashed;
     private long rows;
+    private boolean rising;
 
-    TupleIds(int width, QueryMemory memory) {
+    /** Only if {@code finds} may {@link #find} be called. */
+    TupleIds(int width, boolean finds, QueryMemory memory) {
+        this.rising = !finds;
         this.tuples = new Tuples(width, memory);
         this.memory = memory;
     }
@@ -37,6 +43,11 @@ final class TupleIds {
     /** Gives each row its tuple's id, and new tuples new ones. */
     void add(long[][] batch, int size, long[] scratch, int[] ids) {
         rows += size;
+        rising = rising && batch.length == 1 && continuesRising(batch[0], size);
+        if (rising) {
+            addRising(batch, size, ids);
+            return;
+        }
         if (dense != null && dense.add(batch, size, ids)) {
             return;
         }
@@ -47,6 +58,28 @@ final class TupleIds {
             hashed.idsOf(batch, size, true, scratch, ids);
         } else if (!requireNonNull(dense).add(batch, size, ids)) {
             throw new IllegalStateException("an index does not cover the batch that it was made for");
+        }
+    }
+
+    private boolean continuesRising(long[] keys, int size) {
+        long last = tuples.count() == 0 ? Long.MIN_VALUE : tuples.columns()[0][tuples.count() - 1];
+        for (int row = 0; row < size; row++) {
+            if (keys[row] < last) {
+                return false;
+            }
+            last = keys[row];
+        }
+        return true;
+    }
+
+    private void addRising(long[][] batch, int size, int[] ids) {
+        long[] keys = batch[0];
+        int id = tuples.count() - 1;
+        for (int row = 0; row < size; row++) {
+            if (id < 0 || keys[row] != tuples.columns()[0][id]) {
+                id = tuples.add(batch, row);
+            }
+            ids[row] = id;
         }
     }
 

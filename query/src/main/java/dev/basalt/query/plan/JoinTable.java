@@ -50,7 +50,7 @@ final class JoinTable {
         if (rows.size() <= MAX_ENCODED_ROWS) {
             rows.encodeText();
         }
-        keys = new Grouper(types, plan.keys().stream().map(Plan.JoinKey::build).toList(), memory);
+        keys = new Grouper(types, plan.keys().stream().map(Plan.JoinKey::build).toList(), true, memory);
         nextOfRow = memory.resize(new int[0], rows.size());
         BatchCursor batches = rows.batches();
         int done = 0;
