@@ -13,11 +13,15 @@ import dev.basalt.model.KeyRange;
 import dev.basalt.model.Row;
 import dev.basalt.model.Schema;
 import dev.basalt.model.TableOptions;
+import dev.basalt.report.BackupReport;
 import dev.basalt.report.RepairReport;
 import dev.basalt.report.StoreStats;
 import dev.basalt.report.TableReport;
+import dev.basalt.report.Tag;
 import dev.basalt.report.VerifyReport;
+import dev.basalt.store.Backup;
 import dev.basalt.store.Engine;
+import dev.basalt.store.Ingestion;
 import dev.basalt.store.Inspector;
 import dev.basalt.store.LiveScope;
 import dev.basalt.store.Mutations;
@@ -70,7 +74,11 @@ public final class Basalt implements AutoCloseable {
     }
 
     public static Basalt open(Path directory, Options options) {
-        return open(new LocalDirectory(directory), options.settings());
+        Directory files = new LocalDirectory(directory);
+        String tag = options.asOf();
+        return tag == null
+                ? open(files, options.settings())
+                : new Basalt(Engine.openAsOf(files, options.settings(), tag));
     }
 
     static Basalt open(Directory directory, Settings settings) {
@@ -228,6 +236,77 @@ public final class Basalt implements AutoCloseable {
     /** The store as it is now. It holds files and memory until it is closed. */
     public Snapshot snapshot() {
         return new Snapshot(new SnapshotScope(engine));
+    }
+
+    /**
+     * Adds SSTable or stripe files to a table, all or none, and returns how many entries they hold. Their rows win over
+     * the table's, and those of a later file over an earlier one's. Each file is verified and copied, and its columns are
+     * matched by name. A table that does not exist is created with the first file's schema.
+     *
+     * @throws SchemaException naming the file and the column, if one does not fit the table
+     */
+    public long ingest(String table, List<Path> files) {
+        return Ingestion.ofFiles(engine, table, files, Ingestion.Mode.APPEND);
+    }
+
+    /**
+     * As {@link #ingest}, in place of the table's rows. If the first file has another schema, the table is made anew with
+     * that, and handles to it must be opened again.
+     */
+    public long ingestReplacing(String table, List<Path> files) {
+        return Ingestion.ofFiles(engine, table, files, Ingestion.Mode.REPLACE);
+    }
+
+    /**
+     * Names the present state of the whole store, durably. It copies nothing, and keeps the files of this
+     * moment until the tag is dropped.
+     *
+     * @throws ConflictException if there is a tag of that name
+     */
+    public Tag createTag(String name) {
+        return engine.tags().create(name);
+    }
+
+    /** Oldest first. */
+    public List<Tag> tags() {
+        return engine.tags().list();
+    }
+
+    /** Frees the files that only this tag held. Snapshots of it that are open still read it. */
+    public void dropTag(String name) {
+        engine.tags().drop(name);
+    }
+
+    /** The store as it was at a tag. Expiry stands still too: rows that were live then are there. */
+    public Snapshot asOf(String tag) {
+        return new Snapshot(engine.tags().read(tag));
+    }
+
+    /**
+     * Rolls every table and schema back to a tag, atomically. All tags stay, later ones too. Rows keep their expiry, which
+     * may have passed. Handles to a table whose schema this changes must be opened again.
+     */
+    public void restoreTag(String name) {
+        engine.tags().restore(name);
+    }
+
+    /**
+     * Makes a directory a verified copy of the store as it is now, with its tags, while writers go on. Into an earlier
+     * backup of this store it copies only the new files, and that backup stays whole until the new one is. A read-only
+     * store can be backed up too.
+     *
+     * @throws dev.basalt.model.StorageException having changed nothing, if the directory holds anything else
+     */
+    public BackupReport backup(Path target) {
+        return Backup.write(engine, new LocalDirectory(target));
+    }
+
+    /**
+     * Makes a new or empty directory a store with the present contents of this one. On the same volume it shares the data
+     * files by hard links, so it is quick and takes little space, but is no protection against damage.
+     */
+    public void checkpoint(Path target) {
+        Backup.checkpoint(engine, new LocalDirectory(target));
     }
 
     /** Begins a transaction that the caller commits and, on a conflict, retries. {@link #transact} does both. */

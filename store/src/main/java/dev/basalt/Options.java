@@ -6,6 +6,7 @@ import dev.basalt.store.Settings;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** How a store is opened. Immutable: each {@code with} method returns a copy. */
 public final class Options {
@@ -17,6 +18,7 @@ public final class Options {
     private Duration coldAfter = Duration.ofMinutes(1);
     private int backgroundThreads = Math.clamp(Runtime.getRuntime().availableProcessors() / 4, 2, 8);
     private boolean readOnly;
+    private @Nullable String asOf;
     private InstantSource clock = InstantSource.system();
 
     private Options() {}
@@ -60,6 +62,16 @@ public final class Options {
         return with(copy -> copy.readOnly = readOnly);
     }
 
+    /** Opens the store read-only, and as it was at a tag: see {@link Basalt#asOf}. Null means as it is now. */
+    public Options withAsOf(@Nullable String tag) {
+        return with(copy -> copy.asOf = tag);
+    }
+
+    @Nullable
+    String asOf() {
+        return asOf;
+    }
+
     /** The clock that decides expiry and cooling. */
     public Options withClock(InstantSource clock) {
         return with(copy -> copy.clock = requireNonNull(clock));
@@ -84,6 +96,7 @@ public final class Options {
         copy.backgroundThreads = backgroundThreads;
         copy.readOnly = readOnly;
         copy.clock = clock;
+        copy.asOf = asOf;
         change.accept(copy);
         return copy;
     }

@@ -50,9 +50,7 @@ final class SchemaChanges {
             throw new SchemaException(
                     "column " + name + " is " + type + ", and " + wider + " cannot hold all its values");
         }
-        // A decimal of no fixed scale is trimmed in a key, so its keys differ though its values do not.
-        boolean sameKeys = type.isStoredLike(wider) && (type.equals(wider) || !wider.equals(ColumnType.DECIMAL));
-        if (typed(table).key().contains(column) && !sameKeys) {
+        if (typed(table).key().contains(column) && !type.keepsKeysAs(wider)) {
             throw new SchemaException(
                     "key column " + name + " cannot go from " + type + " to " + wider + " without rewriting every key");
         }

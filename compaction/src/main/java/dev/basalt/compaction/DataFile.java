@@ -6,9 +6,11 @@ import dev.basalt.core.FileCursor;
 import dev.basalt.core.RefCount;
 import dev.basalt.core.SortedFile;
 import dev.basalt.core.io.MappedFile;
+import dev.basalt.core.row.RowCodec;
 import dev.basalt.model.KeyRange;
 import dev.basalt.model.Schema;
 import dev.basalt.sstable.SSTable;
+import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
 import java.util.concurrent.locks.LockSupport;
 
@@ -36,6 +38,15 @@ public final class DataFile {
 
     public SortedFile contents() {
         return contents;
+    }
+
+    /** The schema that the file names, which for an SSTable of a store's own is none. */
+    public RowCodec codec() {
+        return contents instanceof StripeFile stripes ? stripes.codec() : ((SSTable) contents).codec();
+    }
+
+    MemorySegment bytes() {
+        return mapping.segment();
     }
 
     public RefCount refs() {

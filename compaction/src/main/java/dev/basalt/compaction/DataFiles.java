@@ -52,7 +52,7 @@ public final class DataFiles implements AutoCloseable {
         nextNumber.accumulateAndGet(number, Math::max);
     }
 
-    long takeNumber() {
+    public long takeNumber() {
         return nextNumber.getAndIncrement();
     }
 
@@ -74,6 +74,7 @@ public final class DataFiles implements AutoCloseable {
             long bytes = mapping.segment().byteSize();
             return new FileInfo(
                     kind.numberOf(name),
+                    0,
                     kind,
                     bytes,
                     mapping.fingerprint(),
@@ -86,7 +87,20 @@ public final class DataFiles implements AutoCloseable {
         });
     }
 
-    DataFile open(String name, FileKind kind, BiFunction<MappedFile, SortedFile, FileInfo> describe) {
+    /** Opens a file that has just been written, or else deletes it. */
+    DataFile openWritten(long number, FileKind kind, FileTally tally) {
+        try {
+            return open(
+                    kind.fileName(number),
+                    kind,
+                    (mapping, contents) -> tally.describe(number, kind, mapping, contents));
+        } catch (RuntimeException e) {
+            delete(kind.fileName(number));
+            throw e;
+        }
+    }
+
+    private DataFile open(String name, FileKind kind, BiFunction<MappedFile, SortedFile, FileInfo> describe) {
         MappedFile mapping = MappedFile.open(directory, name, kind);
         try {
             SortedFile contents =
@@ -109,16 +123,16 @@ public final class DataFiles implements AutoCloseable {
         }
     }
 
-    public void delete(DataFile file) {
-        file.deleted = true;
-        delete(file.info().name());
+    public void delete(FileInfo info) {
+        open.stream().filter(file -> file.info().number() == info.number()).forEach(file -> file.deleted = true);
+        delete(info.name());
     }
 
     /** Unmaps and deletes new files that were never installed. */
     public void discard(List<Slice> written) {
         for (Slice slice : written) {
             unmap(slice.file());
-            delete(slice.file());
+            delete(slice.file().info().name());
         }
     }
 

@@ -8,6 +8,7 @@ import dev.basalt.model.KeyRange;
 /**
  * What the manifest knows of a data file.
  *
+ * @param serial drawn at random, and kept by its copies in backups, where its number differs
  * @param fingerprint the checksum of its footer, which tells it from any other file put in its place
  * @param bounds holds its entries and its range deletes
  * @param rowBytes the size of its entries in row form, so that plans weigh both layouts alike
@@ -15,6 +16,7 @@ import dev.basalt.model.KeyRange;
  */
 public record FileInfo(
         long number,
+        long serial,
         FileKind kind,
         long diskBytes,
         int fingerprint,
@@ -33,8 +35,24 @@ public record FileInfo(
         return kind == FileKind.STRIPES;
     }
 
+    public FileInfo renumbered(long changed) {
+        return new FileInfo(
+                changed,
+                serial,
+                kind,
+                diskBytes,
+                fingerprint,
+                bounds,
+                entries,
+                tombstones,
+                rowBytes,
+                largestValueBytes,
+                reclaimAt);
+    }
+
     public void describe(ByteWriter out) {
         out.unsigned(number)
+                .fixedLong(serial)
                 .flag(isStripes())
                 .unsigned(diskBytes)
                 .fixedInt(fingerprint)
@@ -49,6 +67,7 @@ public record FileInfo(
     public static FileInfo parse(ByteReader in) {
         return new FileInfo(
                 in.unsigned(),
+                in.fixedLong(),
                 in.flag() ? FileKind.STRIPES : FileKind.SSTABLE,
                 in.unsigned(),
                 in.fixedInt(),

@@ -103,9 +103,7 @@ public final class Planner {
         for (int age = tree.upper().size() - 1; age >= 0; age--) {
             List<Run> older = runs.subList(age + 1, runs.size());
             for (Slice slice : runs.get(age).slices()) {
-                if (slice.equals(Slice.whole(slice.file()))
-                        && slice.file().info().tombstones() == 0
-                        && slice.rangeDeletes().isEmpty()
+                if (slice.fitsBase()
                         && older.stream()
                                 .allMatch(run -> run.overlapping(slice.bounds()).isEmpty())) {
                     return Optional.of(new Plan.Move(runs.get(age), slice));

@@ -46,6 +46,24 @@ public final class Run implements EntrySource {
         rangeDeletes = RangeSet.of(deleted);
     }
 
+    /** As few runs as can hold slices of which the later wins where two overlap, newest first. */
+    public static List<Run> layered(List<Slice> oldestFirst) {
+        List<List<Slice>> layers = new ArrayList<>();
+        for (Slice slice : oldestFirst) {
+            int layer = layers.size();
+            while (layer > 0
+                    && layers.get(layer - 1).stream()
+                            .noneMatch(other -> other.bounds().overlaps(slice.bounds()))) {
+                layer--;
+            }
+            if (layer == layers.size()) {
+                layers.add(new ArrayList<>());
+            }
+            layers.get(layer).add(slice);
+        }
+        return layers.reversed().stream().map(Run::new).toList();
+    }
+
     public List<Slice> slices() {
         return slices;
     }

@@ -30,6 +30,13 @@ public record Slice(DataFile file, KeyRange bounds, int entries) {
         return slice.entries == 0 && slice.rangeDeletes().isEmpty() ? null : slice;
     }
 
+    /** Whether it is a whole file that deletes nothing, as those of the base must be. */
+    boolean fitsBase() {
+        return equals(whole(file))
+                && file.info().tombstones() == 0
+                && rangeDeletes().isEmpty();
+    }
+
     public RangeSet rangeDeletes() {
         return file.contents().rangeDeletes().within(bounds);
     }

@@ -57,6 +57,24 @@ public final class Tree {
         return new Tree(Stream.concat(Stream.of(run), upper.stream()).toList(), base);
     }
 
+    /** With these runs, newest first, above all others. In an empty tree, the oldest becomes the base if it can. */
+    public Tree withLoaded(List<Run> loaded) {
+        if (runs.length == 0
+                && !loaded.isEmpty()
+                && loaded.getLast().slices().stream().allMatch(Slice::fitsBase)) {
+            return new Tree(loaded.subList(0, loaded.size() - 1), loaded.getLast());
+        }
+        return new Tree(Stream.concat(loaded.stream(), upper.stream()).toList(), base);
+    }
+
+    /** Whether this is the earlier tree with nothing changed but newer runs above it. */
+    public boolean grewFrom(Tree earlier) {
+        int added = upper.size() - earlier.upper.size();
+        return base.equals(earlier.base)
+                && added >= 0
+                && upper.subList(added, upper.size()).equals(earlier.upper);
+    }
+
     /** Replaces upper runs that are adjacent in age. Runs flushed since they were chosen stay above. */
     Tree replace(List<Run> old, List<Run> replacements, Run newBase) {
         int at = old.isEmpty() ? upper.size() : Collections.indexOfSubList(upper, old);

@@ -116,6 +116,11 @@ public record ColumnType(Kind kind, int precision, int scale) {
         return isStoredAsLong() == wider.isStoredAsLong() && isFloating() == wider.isFloating() && scale == wider.scale;
     }
 
+    /** Whether keys of this type are also keys of {@code wider}. A decimal of no fixed scale is trimmed in a key. */
+    public boolean keepsKeysAs(ColumnType wider) {
+        return widensTo(wider) && isStoredLike(wider) && (equals(wider) || !wider.equals(DECIMAL));
+    }
+
     private int wholeDigits() {
         return switch (kind) {
             case INT -> 10;

@@ -13,6 +13,7 @@ public final class Limits {
 
     public static final int BATCH_BYTES_PER_WRITE = 32;
     public static final int COLUMNS = 4096;
+    public static final int TAGS = 1024;
     public static final int JSON_DEPTH = 256;
     public static final int DECIMAL_DIGITS = 38;
     public static final int NAME_CHARACTERS = 1024;

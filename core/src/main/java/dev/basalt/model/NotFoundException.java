@@ -1,6 +1,6 @@
 package dev.basalt.model;
 
-/** The named store or table does not exist. */
+/** The named store, table, tag or index does not exist. */
 public final class NotFoundException extends BasaltException {
     public NotFoundException(String message) {
         super(message, null);

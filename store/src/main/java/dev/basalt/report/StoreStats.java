@@ -25,6 +25,7 @@ public record StoreStats(
         Map<StallCause, Duration> stalls,
         Memory memory,
         Snapshots snapshots,
+        Tags tags,
         Optional<String> failure) {
 
     /** What writers were waiting for. */
@@ -61,4 +62,7 @@ public record StoreStats(
      * memory is outside the budget.
      */
     public record Snapshots(int open, long heldFileBytes, long heldMemtableBytes) {}
+
+    /** The tags, and the files that they keep on disk though no table needs them any more. */
+    public record Tags(int count, long heldFileBytes) {}
 }

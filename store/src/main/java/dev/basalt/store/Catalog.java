@@ -1,80 +1,71 @@
 package dev.basalt.store;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.basalt.compaction.DataFile;
+import dev.basalt.compaction.FileInfo;
 import dev.basalt.compaction.Heat;
-import dev.basalt.compaction.Run;
 import dev.basalt.compaction.Slice;
 import dev.basalt.compaction.Tree;
 import dev.basalt.model.NotFoundException;
 import dev.basalt.model.Schema;
-import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A manifest with its files open. Immutable. */
+/** A manifest with the files of its tables open. Those that only tags hold stay closed. Immutable. */
 public final class Catalog {
     /** In order of id. */
     private final TableState[] tables;
 
     private final int[] ids;
     private final Map<String, TableState> byName = new HashMap<>();
-    private final int nextTable;
-    private final long firstLog;
+    private final Manifest.Header header;
+    private final List<Manifest.Tag> tags;
     private final long schemaVersion;
 
-    Catalog(List<TableState> tables, int nextTable, long firstLog) {
-        this(tables, nextTable, firstLog, 0);
-    }
-
-    private Catalog(List<TableState> tables, int nextTable, long firstLog, long schemaVersion) {
+    Catalog(List<TableState> tables, Manifest.Header header, List<Manifest.Tag> tags, long schemaVersion) {
+        this.tables =
+                tables.stream().sorted(Comparator.comparingInt(TableState::id)).toArray(TableState[]::new);
+        this.ids = Arrays.stream(this.tables).mapToInt(TableState::id).toArray();
+        this.header = header;
+        this.tags = tags;
         this.schemaVersion = schemaVersion;
-        this.tables = tables.toArray(TableState[]::new);
-        this.ids = tables.stream().mapToInt(TableState::id).toArray();
-        this.nextTable = nextTable;
-        this.firstLog = firstLog;
         tables.forEach(table -> byName.put(table.definition().name(), table));
     }
 
     static Catalog of(Manifest manifest, Map<Long, DataFile> files, Supplier<Heat> heat) {
-        List<TableState> tables = new ArrayList<>();
-        for (Manifest.Table table : manifest.tables()) {
-            List<Run> runs = new ArrayList<>();
-            for (List<Manifest.Part> parts : table.runs()) {
-                runs.add(new Run(parts.stream()
-                        .map(part -> new Slice(
-                                requireNonNull(files.get(part.file().number())), part.bounds(), part.entries()))
-                        .toList()));
-            }
-            tables.add(new TableState(
-                    table.definition(), new Tree(runs.subList(0, runs.size() - 1), runs.getLast()), heat.get()));
-        }
-        return new Catalog(tables, manifest.nextTable(), manifest.firstLog());
+        return new Catalog(open(manifest.tables(), files, heat), manifest.header(), manifest.tags(), 0);
+    }
+
+    /** Its schema version is negative, and so unlike that of the live store or of any other tag. */
+    static Catalog of(Manifest.Tag tag, Manifest.Header store, Map<Long, DataFile> files, Supplier<Heat> heat) {
+        Manifest.Header header =
+                new Manifest.Header(tag.nextTable(), store.firstLog(), store.loads(), store.store(), store.backupOf());
+        return new Catalog(open(tag.tables(), files, heat), header, List.of(), -tag.number());
+    }
+
+    private static List<TableState> open(List<Manifest.Table> tables, Map<Long, DataFile> files, Supplier<Heat> heat) {
+        return tables.stream()
+                .map(table -> TableState.of(table, files, heat.get()))
+                .toList();
     }
 
     Manifest toManifest(long nextFile) {
-        List<Manifest.Table> stored = new ArrayList<>();
-        for (TableState table : tables) {
-            List<List<Manifest.Part>> runs = Stream.concat(
-                            table.tree().upper().stream(),
-                            Stream.of(table.tree().base()))
-                    .map(run -> run.slices().stream()
-                            .map(slice -> new Manifest.Part(slice.file().info(), slice.bounds(), slice.entries()))
-                            .toList())
-                    .toList();
-            stored.add(new Manifest.Table(table.definition(), runs));
-        }
-        return new Manifest(nextFile, nextTable, firstLog, stored);
+        return new Manifest(nextFile, header, tags, storedTables());
+    }
+
+    List<Manifest.Table> storedTables() {
+        return Arrays.stream(tables).map(TableState::toManifest).toList();
     }
 
     public List<TableState> tables() {
@@ -97,19 +88,27 @@ public final class Catalog {
     public TableState require(String name) {
         TableState table = find(name);
         if (table == null) {
-            throw new NotFoundException("there is no table " + name
-                    + (tables.length == 0
-                            ? "; the store has no tables"
-                            : "; the tables are " + String.join(", ", names())));
+            throw missing("table", "tables", name, names());
         }
         return table;
+    }
+
+    static NotFoundException missing(String kind, String kinds, String name, List<String> known) {
+        return new NotFoundException("there is no " + kind + " " + name
+                + (known.isEmpty()
+                        ? "; the store has no " + kinds
+                        : "; the " + kinds + " are " + String.join(", ", known)));
     }
 
     public TableState require(TableDefinition table) {
         TableState state = find(table.id());
         if (state == null) {
-            throw new NotFoundException(
-                    "table " + table.name() + (table.id() < nextTable ? " has been dropped" : " did not exist yet"));
+            throw new NotFoundException("table " + table.name()
+                    + (table.id() >= nextTable()
+                            ? " did not exist yet"
+                            : byName.containsKey(table.name())
+                                    ? " has been dropped and made anew: open it again"
+                                    : " has been dropped"));
         }
         return state;
     }
@@ -126,12 +125,21 @@ public final class Catalog {
         return schemaVersion;
     }
 
+    Manifest.Header header() {
+        return header;
+    }
+
+    /** Oldest first. */
+    List<Manifest.Tag> tags() {
+        return tags;
+    }
+
     int nextTable() {
-        return nextTable;
+        return header.nextTable();
     }
 
     long firstLog() {
-        return firstLog;
+        return header.firstLog();
     }
 
     Set<DataFile> files() {
@@ -139,6 +147,14 @@ public final class Catalog {
                 .flatMap(table -> table.tree().slices())
                 .map(Slice::file)
                 .collect(Collectors.toSet());
+    }
+
+    /** Every file that must stay on disk, open or not, by number. */
+    NavigableMap<Long, FileInfo> keptFiles() {
+        NavigableMap<Long, FileInfo> kept = new TreeMap<>();
+        files().forEach(file -> kept.put(file.info().number(), file.info()));
+        tags.forEach(tag -> Manifest.filesOf(tag.tables()).forEach(file -> kept.put(file.number(), file)));
+        return kept;
     }
 
     int mostUpperRuns() {
@@ -150,30 +166,24 @@ public final class Catalog {
 
     /** Adds a table whose id is {@link #nextTable()}. */
     Catalog adding(TableState table) {
-        return new Catalog(
-                Stream.concat(Arrays.stream(tables), Stream.of(table)).toList(),
-                nextTable + 1,
-                firstLog,
-                schemaVersion + 1);
+        return redefined(Stream.concat(Arrays.stream(tables), Stream.of(table)), 1);
     }
 
     Catalog dropping(int id) {
-        return new Catalog(
-                Arrays.stream(tables).filter(table -> table.id() != id).toList(),
-                nextTable,
-                firstLog,
-                schemaVersion + 1);
+        return redefined(Arrays.stream(tables).filter(table -> table.id() != id), 0);
+    }
+
+    Catalog altering(int id, UnaryOperator<TableDefinition> change) {
+        return redefined(
+                changing(id, table -> table.withDefinition(change.apply(table.definition()))).tables().stream(), 0);
+    }
+
+    private Catalog redefined(Stream<TableState> changed, int newTables) {
+        return new Catalog(changed.toList(), header.changed(newTables, 0), tags, schemaVersion + 1);
     }
 
     Catalog mapping(UnaryOperator<TableState> change) {
-        return new Catalog(Arrays.stream(tables).map(change).toList(), nextTable, firstLog, schemaVersion);
-    }
-
-    Catalog altering(String name, UnaryOperator<TableDefinition> change) {
-        Catalog altered = changing(
-                require(name).id(),
-                table -> new TableState(change.apply(table.definition()), table.tree(), table.heat()));
-        return new Catalog(altered.tables(), nextTable, firstLog, schemaVersion + 1);
+        return new Catalog(Arrays.stream(tables).map(change).toList(), header, tags, schemaVersion);
     }
 
     /** Changes one table, unless it has been dropped. */
@@ -181,7 +191,22 @@ public final class Catalog {
         return mapping(table -> table.id() == id ? change.apply(table) : table);
     }
 
+    /** Gives a table rows that have not passed through the log. */
+    Catalog loading(int id, Tree tree) {
+        Manifest.Header next = header.changed(0, 1);
+        return changing(id, table -> new TableState(table.definition(), tree, table.heat(), next.loads()))
+                .with(next);
+    }
+
     Catalog withFirstLog(long number) {
-        return new Catalog(tables(), nextTable, number, schemaVersion);
+        return with(header.withFirstLog(number));
+    }
+
+    Catalog with(Manifest.Header changed) {
+        return new Catalog(tables(), changed, tags, schemaVersion);
+    }
+
+    Catalog withTags(List<Manifest.Tag> changed) {
+        return new Catalog(tables(), header.changed(0, 0), changed, schemaVersion);
     }
 }

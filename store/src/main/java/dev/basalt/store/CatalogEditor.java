@@ -2,14 +2,15 @@ package dev.basalt.store;
 
 import dev.basalt.compaction.DataFile;
 import dev.basalt.compaction.DataFiles;
+import dev.basalt.compaction.FileInfo;
 import dev.basalt.compaction.Heat;
 import dev.basalt.compaction.Slice;
 import dev.basalt.compaction.Tree;
 import dev.basalt.core.row.RowFormat;
 import dev.basalt.model.Limits;
 import dev.basalt.model.TableOptions;
-import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
@@ -45,16 +46,24 @@ public final class CatalogEditor {
         Limits.checkName(name, "table");
         Catalog changed = define(catalog -> catalog.find(name) != null
                 ? catalog
-                : catalog.adding(new TableState(
-                        new TableDefinition(catalog.nextTable(), name, format.get(), TableOptions.DEFAULTS),
-                        Tree.EMPTY,
-                        newHeat.get())));
+                : catalog.adding(emptyTable(
+                        new TableDefinition(catalog.nextTable(), name, format.get(), TableOptions.DEFAULTS))));
         return changed.require(name).definition();
+    }
+
+    Heat newHeat() {
+        return newHeat.get();
+    }
+
+    TableState emptyTable(TableDefinition definition) {
+        return new TableState(definition, Tree.EMPTY, newHeat());
     }
 
     /** Rows keep the version of the schema that they were written under, so this need not wait for writers. */
     public TableDefinition alter(String name, UnaryOperator<TableDefinition> change) {
-        return define(catalog -> catalog.altering(name, change)).require(name).definition();
+        return define(catalog -> catalog.altering(catalog.require(name).id(), change))
+                .require(name)
+                .definition();
     }
 
     /** What the log and the memtables hold for the table is ignored from now on, as its id is never used again. */
@@ -62,7 +71,7 @@ public final class CatalogEditor {
         define(catalog -> catalog.dropping(catalog.require(name).id()));
     }
 
-    private Catalog define(UnaryOperator<Catalog> edit) {
+    Catalog define(UnaryOperator<Catalog> edit) {
         lock.lock();
         try {
             health.checkWritable();
@@ -76,7 +85,7 @@ public final class CatalogEditor {
     }
 
     /**
-     * Commits the outcome of a flush or compaction, and takes over the references to its new files.
+     * Commits the outcome of a flush, compaction or ingest, and takes over the references to its new files.
      *
      * @param flushed whether the frozen memtable leaves the view in the same step
      */
@@ -89,7 +98,7 @@ public final class CatalogEditor {
                 Set<DataFile> live = views.current().catalog.files();
                 for (Slice slice : written) {
                     if (!live.contains(slice.file()) && !manifestInDoubt) {
-                        files.delete(slice.file());
+                        files.delete(slice.file().info());
                     }
                     views.release(slice.file());
                 }
@@ -112,11 +121,9 @@ public final class CatalogEditor {
             health.fail(e);
             throw e;
         }
-        Set<DataFile> live = next.files();
-        old.files().stream()
-                .filter(file -> !live.contains(file))
-                .sorted(Comparator.comparingLong(file -> file.info().number()))
-                .forEach(files::delete);
+        Map<Long, FileInfo> dropped = old.keptFiles();
+        dropped.keySet().removeAll(next.keptFiles().keySet());
+        dropped.values().forEach(files::delete);
     }
 
     /** Waits for an edit under way. The store is closed, so no caller can begin another. */

@@ -173,7 +173,7 @@ public final class Compactions {
                         engine.settings.fileBytes(),
                         now,
                         cancelled);
-                new Compactor(writer).execute(plan, table.tree(), (written, edit) -> install(tableId, written, edit));
+                new Compactor(writer).execute(plan, table.tree(), (written, edit) -> install(table, written, edit));
                 LOG.log(
                         System.Logger.Level.DEBUG,
                         () -> plan.getClass().getSimpleName() + " of " + plan.inputBytes() + " bytes in table "
@@ -185,13 +185,18 @@ public final class Compactions {
         }
     }
 
-    private void install(int tableId, List<Slice> written, UnaryOperator<Tree> edit) {
+    /** The outcome is thrown away if a restore or an ingest has replaced the rows that it was made from. */
+    private void install(TableState planned, List<Slice> written, UnaryOperator<Tree> edit) {
         bytesWritten.addAndGet(written.stream()
                 .mapToLong(slice -> slice.file().info().diskBytes())
                 .sum());
         engine.editor.install(
                 written,
-                catalog -> catalog.changing(tableId, table -> table.withTree(edit.apply(table.tree()))),
+                catalog -> catalog.changing(
+                        planned.id(),
+                        table -> table.tree().grewFrom(planned.tree())
+                                ? table.withTree(edit.apply(table.tree()))
+                                : table),
                 false);
     }
 

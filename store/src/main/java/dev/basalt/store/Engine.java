@@ -7,6 +7,9 @@ import dev.basalt.core.io.Directory;
 import dev.basalt.model.BasaltException;
 import dev.basalt.store.columns.Sources;
 import dev.basalt.wal.WriteAheadLog;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
@@ -30,6 +33,7 @@ public final class Engine implements AutoCloseable {
     final Committer committer;
     final Flusher flusher;
     final Compactions compactions;
+    final Barrier barrier = new Barrier(this);
     final Courtesy courtesy = new Courtesy();
     final AtomicInteger openSnapshots = new AtomicInteger();
     final LongAdder skippedEntries = new LongAdder();
@@ -66,7 +70,7 @@ public final class Engine implements AutoCloseable {
     }
 
     public static Engine open(Directory directory, Settings asked) {
-        Settings settings = asked.readOnly() ? asked.forReading() : asked;
+        Settings settings = asked.readOnly() ? asked.forReading(asked.clock()) : asked;
         Directory.Lock lock = settings.readOnly() ? null : StoreRecovery.lock(directory);
         DataFiles files = new DataFiles(directory, new Cache(settings.cacheBytes()));
         try {
@@ -85,12 +89,30 @@ public final class Engine implements AutoCloseable {
         }
     }
 
+    /** A read-only store that shows a tag, with the clock stopped at its instant. */
+    public static Engine openAsOf(Directory directory, Settings asked, String tagName) {
+        Manifest manifest = StoreFiles.readManifest(directory);
+        Manifest.Tag tag = Tags.require(manifest.tags(), tagName);
+        Settings settings = asked.forReading(InstantSource.fixed(Instant.ofEpochMilli(tag.createdMillis())));
+        DataFiles files = new DataFiles(directory, new Cache(settings.cacheBytes()));
+        Catalog catalog = Catalog.of(
+                tag,
+                manifest.header(),
+                Tags.open(tag, files, Map.of(), files::unmap),
+                () -> new Heat(settings.coldAfterMillis(), tag.createdMillis()));
+        return new Engine(files, settings, null, new StoreRecovery.Start(View.ofFiles(catalog), 0, () -> false));
+    }
+
     public static boolean existsIn(Directory directory) {
         return StoreFiles.existIn(directory);
     }
 
     public CatalogEditor editor() {
         return editor;
+    }
+
+    public Tags tags() {
+        return new Tags(this);
     }
 
     public Committer committer() {

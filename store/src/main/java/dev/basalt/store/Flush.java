@@ -17,13 +17,14 @@ import java.util.Map;
 record Flush(Map<Integer, Run> runsByTable) {
 
     /** The caller holds the one reference to each new file. A failure leaves none behind. */
-    static Flush write(Memtable memtable, Catalog catalog, DataFiles files, Settings settings, long nowMillis) {
+    static Flush write(
+            Memtable memtable, long sequence, Catalog catalog, DataFiles files, Settings settings, long nowMillis) {
         Flush flush = new Flush(new HashMap<>());
         try {
             for (int id : memtable.tableIds()) {
                 TableState table = catalog.find(id);
                 if (table != null) {
-                    EntrySource source = requireNonNull(memtable.tree(id)).at(Long.MAX_VALUE);
+                    EntrySource source = requireNonNull(memtable.tree(id)).at(sequence);
                     RunWriter writer = new RunWriter(
                             files,
                             table.format(),
@@ -52,7 +53,10 @@ record Flush(Map<Integer, Run> runsByTable) {
     }
 
     Catalog applyTo(Catalog catalog) {
-        return catalog.mapping(table -> {
+        if (runsByTable.isEmpty()) {
+            return catalog;
+        }
+        return catalog.with(catalog.header().changed(0, 0)).mapping(table -> {
             Run run = runsByTable.get(table.id());
             return run == null ? table : table.withTree(table.tree().withNewest(run));
         });

@@ -74,13 +74,14 @@ public final class Flusher {
             engine.health.checkSound();
             // Files know no sequences, so whatever they hold is visible at once.
             engine.committer.awaitPublished(frozen.lastSequence);
-            Flush flush = Flush.write(frozen.memtable, view.catalog, engine.files, engine.settings, engine.now());
+            Flush flush = Flush.write(
+                    frozen.memtable, Long.MAX_VALUE, view.catalog, engine.files, engine.settings, engine.now());
             bytesWritten.addAndGet(flush.slices().stream()
                     .mapToLong(slice -> slice.file().info().diskBytes())
                     .sum());
             engine.editor.install(
                     flush.slices(), catalog -> flush.applyTo(catalog).withFirstLog(frozen.nextLog), true);
-            FlushMark.advance(engine.files.directory(), frozen.nextLog);
+            Mark.FLUSHED.advance(engine.files.directory(), frozen.nextLog);
             log.retireBefore(frozen.nextLog);
             engine.workers.wake();
             return true;

@@ -73,6 +73,7 @@ public final class Inspector {
                             cache.loads(),
                             cache.evictions()),
                     held(engine, view),
+                    new StoreStats.Tags(view.catalog.tags().size(), Tags.heldBytes(view.catalog)),
                     Optional.ofNullable(engine.health.failure())
                             .or(() -> Optional.ofNullable(engine.log.failure()))
                             .or(engine.workers::flushFailure)
@@ -106,9 +107,9 @@ public final class Inspector {
         }
     }
 
-    /** An SSTable does not know its table, so its keys show as bytes. */
+    /** An SSTable of a store does not know its table, so its keys show as bytes. */
     public static TableReport file(Directory directory, String name) {
-        FileKind kind = name.endsWith(".stripes") ? FileKind.STRIPES : FileKind.SSTABLE;
+        FileKind kind = name.endsWith(".stripes") ? FileKind.STRIPES : FileKind.ofDataFile(directory, name);
         try (DataFiles files = new DataFiles(directory, new Cache(16 << 20))) {
             DataFile file = files.openUnlisted(name, kind);
             return report(describe(file, 0, name), new Tree(List.of(), new Run(List.of(Slice.whole(file)))), 0);
@@ -117,9 +118,7 @@ public final class Inspector {
 
     /** A table that could hold this file, as far as the file itself can tell. */
     static TableDefinition describe(DataFile file, int id, String name) {
-        RowFormat format =
-                file.contents() instanceof StripeFile stripes ? RowFormat.reading(stripes.codec()) : RowFormat.RAW;
-        return new TableDefinition(id, name, format, TableOptions.DEFAULTS);
+        return new TableDefinition(id, name, RowFormat.reading(file.codec()), TableOptions.DEFAULTS);
     }
 
     private static TableReport report(TableDefinition table, Tree tree, long memtableKeys) {

@@ -50,18 +50,20 @@ public record LiveScope(Engine engine) implements Scope.Writable {
             }
             outcome = change.isEmpty()
                     ? readAt
-                    : engine.committer.applyIf(change, () -> isUnchanged(definition, before, present, readAt));
+                    : engine.committer.applyIf(change, () -> isUnchanged(table, before, present, readAt));
         }
         engine.committer.awaitPublished(outcome);
     }
 
-    private boolean isUnchanged(TableDefinition definition, Lookup before, boolean wasPresent, long readAt) {
-        if (engine.committer.applied() == readAt && before.expiresAt() == Mutation.NEVER) {
+    private boolean isUnchanged(TableState read, Lookup before, boolean wasPresent, long readAt) {
+        if (engine.committer.applied() == readAt
+                && engine.catalog().require(read.definition()).loadedAt() == read.loadedAt()
+                && before.expiresAt() == Mutation.NEVER) {
             return true;
         }
         try (ReadPoint point = engine.pin(true)) {
             Lookup now = new Lookup(before.key());
-            return point.get(point.table(definition), now)
+            return point.get(point.table(read.definition()), now)
                     ? wasPresent && now.expiresAt() == before.expiresAt() && Arrays.equals(now.value(), before.value())
                     : !wasPresent;
         }

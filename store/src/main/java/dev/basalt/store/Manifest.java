@@ -7,38 +7,85 @@ import dev.basalt.core.io.Directory;
 import dev.basalt.core.io.FileKind;
 import dev.basalt.core.io.FileOutput;
 import dev.basalt.core.io.MappedFile;
-import dev.basalt.core.row.RowFormat;
 import dev.basalt.model.CorruptionException;
 import dev.basalt.model.KeyRange;
-import dev.basalt.model.TableOptions;
 import java.util.Arrays;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
- * The one file that says what a store is: its tables, their schemas and their runs. It is replaced whole.
+ * The one file that says what a store is: its tables, their schemas and their runs, now and at each tag. It is replaced
+ * whole.
  *
  * <pre>
  * body    length:4  crc32c:4  contents      a spare copy, which only repair reads
- * footer  contents
+ * footer  contents                          see {@link ManifestCodec}
  * </pre>
- *
- * @param firstLog logs below this number have been flushed
  */
-record Manifest(long nextFile, int nextTable, long firstLog, List<Table> tables) {
+record Manifest(long nextFile, Header header, List<Tag> tags, List<Table> tables) {
     static final String NAME = "MANIFEST";
     static final String DRAFT = "MANIFEST.new";
-    static final Manifest EMPTY = new Manifest(1, 1, 1, List.of());
+    static final long FIRST_LOG = 1;
+
+    /**
+     * What holds for the store as a whole.
+     *
+     * @param firstLog logs below this number have been flushed
+     * @param loads how often rows have changed without passing through the log, by an ingest or a restore
+     * @param store tells this store from all others; {@link #NONE} in a first backup that is not complete
+     * @param backupOf the store of which this is a backup, until something is written to it; otherwise {@link #NONE}
+     */
+    record Header(int nextTable, long firstLog, long loads, long store, long backupOf) {
+        static final long NONE = 0;
+
+        static Header ofNewStore(int nextTable) {
+            return new Header(nextTable, FIRST_LOG, 0, newStoreId(), NONE);
+        }
+
+        static long newStoreId() {
+            return ThreadLocalRandom.current().nextLong() | 1;
+        }
+
+        Header withFirstLog(long number) {
+            return new Header(nextTable, number, loads, store, backupOf);
+        }
+
+        /** After a change by the store's user, which another backup into this directory would destroy. */
+        Header changed(int newTables, int newLoads) {
+            return new Header(nextTable + newTables, firstLog, loads + newLoads, store, NONE);
+        }
+    }
+
+    /** The tables of one moment, kept under a name. Its number is never given to another. */
+    record Tag(long number, String name, long createdMillis, int nextTable, List<Table> tables) {
+        Tag with(List<Table> changed) {
+            return new Tag(number, name, createdMillis, nextTable, changed);
+        }
+    }
 
     /** The runs are newest first, and the last is the base. */
-    record Table(TableDefinition definition, List<List<Part>> runs) {}
+    record Table(TableDefinition definition, List<List<Part>> runs) {
+        Table withFiles(UnaryOperator<FileInfo> change) {
+            return new Table(
+                    definition,
+                    runs.stream()
+                            .map(run -> run.stream()
+                                    .map(part -> new Part(change.apply(part.file), part.bounds, part.entries))
+                                    .toList())
+                            .toList());
+        }
+    }
 
     /** A {@link Slice} whose file need not be open. */
     record Part(FileInfo file, KeyRange bounds, int entries) {}
 
-    Stream<FileInfo> files() {
+    static Manifest empty(Header header) {
+        return new Manifest(1, header, List.of(), List.of());
+    }
+
+    static Stream<FileInfo> filesOf(List<Table> tables) {
         return tables.stream()
                 .flatMap(table -> table.runs.stream())
                 .flatMap(List::stream)
@@ -46,9 +93,32 @@ record Manifest(long nextFile, int nextTable, long firstLog, List<Table> tables)
                 .distinct();
     }
 
+    /** The files of the tables as they are now. */
+    Stream<FileInfo> liveFiles() {
+        return filesOf(tables);
+    }
+
+    /** Those of the tags too. */
+    Stream<FileInfo> allFiles() {
+        return filesOf(allTables());
+    }
+
+    List<Table> allTables() {
+        return Stream.concat(tables.stream(), tags.stream().flatMap(tag -> tag.tables.stream()))
+                .toList();
+    }
+
+    int nextTable() {
+        return header.nextTable;
+    }
+
+    long firstLog() {
+        return header.firstLog;
+    }
+
     static Manifest read(Directory directory) {
         try (MappedFile file = MappedFile.open(directory, NAME, FileKind.MANIFEST)) {
-            return file.readFooter(Manifest::parse);
+            return file.readFooter(ManifestCodec::parse);
         }
     }
 
@@ -68,7 +138,7 @@ record Manifest(long nextFile, int nextTable, long firstLog, List<Table> tables)
                         "its spare copy does not match its checksum");
             }
             try {
-                return parse(new ByteReader(contents.toArray()));
+                return ManifestCodec.parse(new ByteReader(contents.toArray()));
             } catch (RuntimeException e) {
                 throw new CorruptionException(
                         directory.path().resolve(NAME), FileKind.HEADER_BYTES, "its spare copy is malformed", e);
@@ -78,7 +148,7 @@ record Manifest(long nextFile, int nextTable, long firstLog, List<Table> tables)
 
     /** Does all but the last step, so a failure here changes nothing and may be tried again. */
     void writeDraft(Directory directory) {
-        ByteWriter contents = describe();
+        ByteWriter contents = ManifestCodec.describe(this);
         directory.delete(DRAFT);
         try (FileOutput out = new FileOutput(directory, DRAFT, FileKind.MANIFEST)) {
             out.write(new ByteWriter().fixedInt(contents.length()).fixedInt(contents.checksum()));
@@ -102,19 +172,21 @@ record Manifest(long nextFile, int nextTable, long firstLog, List<Table> tables)
 
     /** Whether the two say the same. */
     boolean matches(Manifest other) {
-        return Arrays.equals(describe().toArray(), other.describe().toArray());
+        return Arrays.equals(
+                ManifestCodec.describe(this).toArray(),
+                ManifestCodec.describe(other).toArray());
     }
 
-    /** Whether the two have the same tables and schemas, whatever their files. */
-    boolean definesSameTablesAs(Manifest other) {
+    /** Whether what is logged under this manifest can be replayed on the other's files: no table or load is new. */
+    boolean sharesLogWith(Manifest other) {
         return withoutFiles().matches(other.withoutFiles());
     }
 
     private Manifest withoutFiles() {
         return new Manifest(
                 1,
-                nextTable,
-                1,
+                header.withFirstLog(FIRST_LOG).changed(0, 0),
+                List.of(),
                 tables.stream()
                         .map(table -> new Table(table.definition, List.of()))
                         .toList());
@@ -122,79 +194,12 @@ record Manifest(long nextFile, int nextTable, long firstLog, List<Table> tables)
 
     /** Throws unless the table with this id, to which the log writes, had been created by the time of this manifest. */
     void checkKnows(int tableId, Directory directory) {
-        if (tableId >= nextTable) {
+        if (tableId >= nextTable()) {
             throw outOfDate(directory, "the log, which writes to a table that it lacks");
         }
     }
 
     static CorruptionException outOfDate(Directory directory, String newer) {
         return new CorruptionException(directory.path().resolve(NAME), 0, "it is older than " + newer);
-    }
-
-    private ByteWriter describe() {
-        ByteWriter out = new ByteWriter()
-                .unsigned(nextFile)
-                .unsigned(nextTable)
-                .unsigned(firstLog)
-                .unsigned(tables.size());
-        for (Table table : tables) {
-            TableDefinition definition = table.definition;
-            out.unsigned(definition.id()).text(definition.name());
-            definition.format().describe(out);
-            out.text(definition.options().layout().name())
-                    .flag(definition.options().compressRows());
-            out.unsigned(table.runs.size());
-            for (List<Part> run : table.runs) {
-                out.unsigned(run.size());
-                for (Part part : run) {
-                    part.file.describe(out);
-                    out.range(part.bounds).unsigned(part.entries);
-                }
-            }
-        }
-        return out;
-    }
-
-    private static Manifest parse(ByteReader in) {
-        Manifest manifest = new Manifest(in.unsigned(), in.unsignedInt(), in.unsigned(), in.list(Manifest::parseTable));
-        int lastId = 0;
-        Set<String> names = new HashSet<>();
-        for (Table table : manifest.tables) {
-            require(
-                    table.definition.id() > lastId && names.add(table.definition.name()),
-                    "tables are distinct and in order");
-            lastId = table.definition.id();
-        }
-        require(lastId < manifest.nextTable && manifest.firstLog > 0, "numbers are in range");
-        require(
-                manifest.files().allMatch(file -> file.number() >= 0 && file.number() < manifest.nextFile),
-                "files are numbered");
-        return manifest;
-    }
-
-    private static Table parseTable(ByteReader in) {
-        TableDefinition definition = new TableDefinition(
-                in.unsignedInt(),
-                in.text(),
-                RowFormat.parse(in),
-                new TableOptions(TableOptions.LayoutPolicy.valueOf(in.text()), in.flag()));
-        List<List<Part>> runs =
-                in.list(run -> run.list(part -> new Part(FileInfo.parse(part), part.range(), part.unsignedInt())));
-        require(!runs.isEmpty(), "a table has a base");
-        for (List<Part> run : runs) {
-            for (int i = 0; i < run.size(); i++) {
-                Part part = run.get(i);
-                byte[] start = part.bounds.start();
-                require(!part.bounds.isEmpty() && part.file.bounds().encloses(part.bounds), "a slice lies in its file");
-                require(i == 0 || run.get(i - 1).bounds.endsBy(start, start.length), "a run is in key order");
-            }
-        }
-        return new Table(definition, runs);
-    }
-
-    private static void require(boolean holds, String rule) {
-        if (!holds) {
-            throw new IllegalArgumentException("it breaks the rule that " + rule);
-        }
     }
 }

@@ -53,6 +53,11 @@ public final class ReadPoint implements AutoCloseable {
         return copy;
     }
 
+    ReadPoint at(long millis) {
+        nowMillis = millis;
+        return this;
+    }
+
     /** The instant that decides expiry. It is fixed by the first call, so that most gets never read the clock. */
     long now() {
         if (nowMillis == UNSET) {

@@ -75,7 +75,7 @@ final class ReadSet {
         for (Map.Entry<Integer, List<Scan>> entry : scansByTable.entrySet()) {
             TableState then = earlier.view.catalog.find(entry.getKey());
             TableState now = later.view.catalog.find(entry.getKey());
-            if (then == null || now == null) {
+            if (then == null || now == null || then.loadedAt() != now.loadedAt()) {
                 return false;
             }
             if (earlier.sequence == later.sequence) {

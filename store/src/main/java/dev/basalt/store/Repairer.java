@@ -1,5 +1,7 @@
 package dev.basalt.store;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.basalt.compaction.DataFile;
 import dev.basalt.compaction.DataFiles;
 import dev.basalt.compaction.FileInfo;
@@ -35,6 +37,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Copies all that can still be read of a store into a new one. It only reads the original. */
@@ -71,13 +74,20 @@ public final class Repairer {
 
     private RepairReport copy(Memtable logged, DataFiles target) {
         Manifest known = readManifest();
+        if (known != null) {
+            StoreFiles.complete(known, source.directory());
+        }
         salvageLogs(
-                known == null ? firstLogPresent() : Math.max(known.firstLog(), FlushMark.read(source.directory())),
+                known == null
+                        ? firstLogPresent()
+                        : Math.max(
+                                known.firstLog(),
+                                Mark.FLUSHED.readFrom(source.directory().list())),
                 logged);
         Manifest manifest = known == null
-                ? withStrays(Manifest.EMPTY, logged)
+                ? withStrays(Manifest.empty(Manifest.Header.ofNewStore(1)), logged)
                 : isCurrent(known, logged) ? known : withStrays(known, logged);
-        Map<FileInfo, BasaltException> unreadable = StoreFiles.openListed(manifest, source, files);
+        Map<FileInfo, BasaltException> unreadable = StoreFiles.openListed(manifest.allFiles(), source, files);
         List<TableState> tables = new ArrayList<>();
         Map<String, Long> rowsByTable = new TreeMap<>();
         for (Manifest.Table table : manifest.tables()) {
@@ -100,10 +110,51 @@ public final class Repairer {
             tables.add(new TableState(definition, new Tree(List.of(), base), new Heat(1, nowMillis)));
             rowsByTable.put(definition.name(), base.entries());
         }
-        new Catalog(tables, manifest.nextTable(), 1)
+        List<Manifest.Tag> tags = copyTags(manifest, unreadable, target);
+        new Catalog(tables, Manifest.Header.ofNewStore(manifest.nextTable()), tags, 0)
                 .toManifest(target.nextNumber())
                 .write(target.directory());
         return new RepairReport(Collections.unmodifiableMap(rowsByTable), List.copyOf(losses));
+    }
+
+    /** A tag promises one exact state, so it is kept whole or not at all. */
+    private List<Manifest.Tag> copyTags(
+            Manifest manifest, Map<FileInfo, BasaltException> unreadable, DataFiles target) {
+        Map<FileInfo, BasaltException> damaged = new HashMap<>(unreadable);
+        manifest.tags().stream()
+                .flatMap(tag -> Manifest.filesOf(tag.tables()))
+                .distinct()
+                .filter(file -> !unreadable.containsKey(file))
+                .forEach(file -> {
+                    try {
+                        opened(file).contents().verify();
+                    } catch (CorruptionException e) {
+                        damaged.put(file, e);
+                    }
+                });
+        FileCopier copier = new FileCopier(target, null, Stream.empty());
+        List<Manifest.Tag> kept = new ArrayList<>();
+        for (Manifest.Tag tag : manifest.tags()) {
+            Optional<BasaltException> damage = Manifest.filesOf(tag.tables())
+                    .flatMap(file -> Stream.ofNullable(damaged.get(file)))
+                    .findFirst();
+            if (damage.isPresent()) {
+                lostNoRows(damage.get().getMessage() + ". Tag " + tag.name() + " is lost");
+            } else {
+                kept.add(tag.with(copier.copy(tag.tables(), this::opened)));
+                target.skipTo(tag.number() + 1);
+            }
+        }
+        return kept;
+    }
+
+    private DataFile opened(FileInfo file) {
+        return requireNonNull(files.get(file.number()));
+    }
+
+    private void lostNoRows(String description) {
+        losses.add(new RepairReport.Loss(
+                Optional.empty(), KeyRange.before(new byte[0]), OptionalLong.of(0), false, description));
     }
 
     private @Nullable Manifest readManifest() {
@@ -123,7 +174,7 @@ public final class Repairer {
 
     private boolean isCurrent(Manifest manifest, Memtable logged) {
         try {
-            FlushMark.check(source.directory(), manifest);
+            Mark.check(source.directory(), manifest);
             Arrays.stream(logged.tableIds()).forEach(id -> manifest.checkKnows(id, source.directory()));
             return true;
         } catch (CorruptionException e) {
@@ -166,7 +217,7 @@ public final class Repairer {
                         List.of(List.of())));
             }
         }
-        Set<String> listed = known.files().map(FileInfo::name).collect(Collectors.toSet());
+        Set<String> listed = known.allFiles().map(FileInfo::name).collect(Collectors.toSet());
         for (String name : source.directory().list().stream().sorted().toList()) {
             FileKind kind = FileKind.STRIPES.numberOf(name) >= 0 ? FileKind.STRIPES : FileKind.SSTABLE;
             if (kind.numberOf(name) < 0 || listed.contains(name)) {
@@ -183,7 +234,7 @@ public final class Repairer {
                 lostAnywhere(e.getMessage() + ". All that it held is lost");
             }
         }
-        return new Manifest(1, id + 1, 1, tables);
+        return new Manifest(1, Manifest.Header.ofNewStore(id + 1), known.tags(), tables);
     }
 
     private static String freeName(String name, List<Manifest.Table> tables) {

@@ -19,8 +19,8 @@ public record Settings(
     public static final long DEFAULT_FILE_BYTES = 64 << 20;
 
     /** A reader has nothing to sync and no background work, and sees all that it replayed. */
-    Settings forReading() {
-        return new Settings(false, true, budgetBytes, fileBytes, coldAfterMillis, 0, clock);
+    Settings forReading(InstantSource readersClock) {
+        return new Settings(false, true, budgetBytes, fileBytes, coldAfterMillis, 0, readersClock);
     }
 
     /** Two memtables exist at most: one filling, and one being flushed. */

@@ -15,6 +15,7 @@ import dev.basalt.wal.LogReplay;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -47,18 +48,19 @@ record StoreFiles(
                 : new NotFoundException("there is no store at " + directory.path());
     }
 
-    static StoreFiles open(DataFiles dataFiles) {
+    /** {@code wanted} picks the data files to open. */
+    static StoreFiles open(DataFiles dataFiles, Function<Manifest, Stream<FileInfo>> wanted) {
         Directory directory = dataFiles.directory();
         // Kept from one attempt to the next, so each is quicker than the last and a busy writer is overtaken.
         Map<Long, DataFile> open = new HashMap<>();
         Manifest manifest = readManifest(directory);
         for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-            Map<FileInfo, BasaltException> problems = openListed(manifest, dataFiles, open);
+            Map<FileInfo, BasaltException> problems = openListed(wanted.apply(manifest), dataFiles, open);
             LogReplay logs = null;
             try {
                 BasaltException logProblem = null;
                 try {
-                    FlushMark.check(directory, manifest);
+                    Mark.check(directory, manifest);
                     logs = LogReplay.open(directory, manifest.firstLog());
                 } catch (BasaltException e) {
                     logProblem = e;
@@ -90,18 +92,29 @@ record StoreFiles(
 
     /** Reads before it lists, as a listing can miss a file that a writer is replacing. */
     static Manifest readManifest(Directory directory) {
+        Manifest manifest;
         try {
-            return Manifest.read(directory);
+            manifest = Manifest.read(directory);
         } catch (StorageException e) {
             throw existIn(directory) ? e : missingFrom(directory);
         }
+        return complete(manifest, directory);
     }
 
-    /** Makes {@code open} hold the files that the manifest lists, and returns those that would not open. */
-    static Map<FileInfo, BasaltException> openListed(Manifest manifest, DataFiles dataFiles, Map<Long, DataFile> open) {
+    static Manifest complete(Manifest manifest, Directory directory) {
+        if (manifest.header().store() == Manifest.Header.NONE) {
+            throw new StorageException(
+                    directory.path() + " holds a backup that was not completed: run the backup again", null);
+        }
+        return manifest;
+    }
+
+    /** Makes {@code open} hold the listed files, and returns those that would not open. */
+    static Map<FileInfo, BasaltException> openListed(
+            Stream<FileInfo> listed, DataFiles dataFiles, Map<Long, DataFile> open) {
         Map<Long, DataFile> unlisted = new HashMap<>(open);
         Map<FileInfo, BasaltException> problems = new LinkedHashMap<>();
-        for (FileInfo info : manifest.files().toList()) {
+        for (FileInfo info : listed.toList()) {
             try {
                 if (unlisted.remove(info.number()) == null) {
                     open.put(info.number(), dataFiles.open(info));

@@ -13,8 +13,7 @@ import dev.basalt.wal.ReplayEnd;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Brings a directory to the state that an engine starts from. */
@@ -61,7 +60,7 @@ final class StoreRecovery {
             create(directory);
         }
         for (int attempt = 0; attempt < StoreFiles.MAX_ATTEMPTS; attempt++) {
-            StoreFiles store = StoreFiles.open(files);
+            StoreFiles store = StoreFiles.open(files, Manifest::liveFiles);
             Start start = recover(store, files, settings, nowMillis);
             if (start != null) {
                 return start;
@@ -72,11 +71,12 @@ final class StoreRecovery {
     }
 
     private static void create(Directory directory) {
-        if (directory.list().contains(Manifest.DRAFT) && !isOurs(directory, Manifest.DRAFT, FileKind.MANIFEST)) {
+        if (directory.list().contains(Manifest.DRAFT)
+                && !Leftovers.isOurs(directory, Manifest.DRAFT, FileKind.MANIFEST)) {
             throw new StorageException(
                     "cannot create a store: " + directory.path().resolve(Manifest.DRAFT) + " is in the way", null);
         }
-        Manifest.EMPTY.write(directory);
+        Manifest.empty(Manifest.Header.ofNewStore(1)).write(directory);
     }
 
     /** Null if a reader must start again. */
@@ -102,10 +102,10 @@ final class StoreRecovery {
         }
     }
 
-    /** Null if a live writer changed a schema meanwhile, as the log may then hold rows that the manifest cannot read. */
+    /** Null if a live writer changed a schema or loaded rows meanwhile, as the log may then not fit the manifest. */
     private @Nullable Start follow(Manifest manifest, LogReplay logs) {
         ReplayEnd end = logs.replay(this::apply);
-        if (!Manifest.read(files.directory()).definesSameTablesAs(manifest)) {
+        if (!Manifest.read(files.directory()).sharesLogWith(manifest)) {
             return null;
         }
         manifest.checkKnows(highestLoggedTable, files.directory());
@@ -126,11 +126,11 @@ final class StoreRecovery {
         Directory directory = files.directory();
         List<String> found = directory.list();
         for (String name : found) {
-            files.skipTo(1 + Math.max(FileKind.SSTABLE.numberOf(name), FileKind.STRIPES.numberOf(name)));
+            files.skipTo(1 + Leftovers.numberOf(name));
         }
         Set<DataFile> listed = catalog.files();
         boolean hasLogs = logs.nextNumber() > catalog.firstLog();
-        List<String> leftovers = leftovers(found, listed);
+        List<String> leftovers = Leftovers.among(found, manifest);
         if (hasLogs || !leftovers.isEmpty()) {
             try {
                 logs.replay(batch -> {
@@ -144,7 +144,10 @@ final class StoreRecovery {
                 catalog = catalog.withFirstLog(logs.nextNumber());
                 catalog.toManifest(files.nextNumber()).writeDraft(directory);
             } catch (RuntimeException e) {
-                catalog.files().stream().filter(file -> !listed.contains(file)).forEach(files::delete);
+                catalog.files().stream()
+                        .filter(file -> !listed.contains(file))
+                        .map(DataFile::info)
+                        .forEach(files::delete);
                 throw e;
             }
             Manifest.publishDraft(directory);
@@ -153,47 +156,15 @@ final class StoreRecovery {
             // The last writer may have died between replacing the manifest and making that durable.
             directory.sync();
             if (found.contains(Manifest.DRAFT)) {
-                deleteIfOurs(Manifest.DRAFT, FileKind.MANIFEST);
+                Leftovers.delete(files, Manifest.DRAFT);
             }
         }
-        FlushMark.advance(directory, catalog.firstLog());
-        found.stream()
-                .filter(name -> FileKind.LOG.numberOf(name) >= 0)
-                .forEach(name -> deleteIfOurs(name, FileKind.LOG));
-        leftovers.forEach(
-                name -> deleteIfOurs(name, FileKind.SSTABLE.numberOf(name) >= 0 ? FileKind.SSTABLE : FileKind.STRIPES));
+        Mark.FLUSHED.advance(directory, catalog.firstLog());
+        Mark.LOADED.advance(directory, catalog.header().loads());
+        Stream.concat(found.stream().filter(name -> FileKind.LOG.numberOf(name) >= 0), leftovers.stream())
+                .forEach(name -> Leftovers.delete(files, name));
         // The memtable is empty again, and the new log knows no sequence but its own.
         return startAt(0, () -> false);
-    }
-
-    /** Data files that the manifest does not list: work that a crash cut short, or that was already replaced. */
-    private static List<String> leftovers(List<String> found, Set<DataFile> listed) {
-        Set<String> names = listed.stream().map(file -> file.info().name()).collect(Collectors.toSet());
-        return found.stream()
-                .filter(name -> !names.contains(name)
-                        && (FileKind.SSTABLE.numberOf(name) >= 0 || FileKind.STRIPES.numberOf(name) >= 0))
-                .toList();
-    }
-
-    /** A file that a crash cut short begins with our header, part of it, or zeros. Anything else is not ours to delete. */
-    private static boolean isOurs(Directory directory, String name, FileKind kind) {
-        byte[] header = kind.header();
-        byte[] found = new byte[header.length];
-        try (Directory.InputFile file = directory.open(name)) {
-            file.read(0, found, 0, (int) Math.min(found.length, file.size()));
-        }
-        return IntStream.range(0, found.length).allMatch(i -> found[i] == 0 || found[i] == header[i]);
-    }
-
-    private void deleteIfOurs(String name, FileKind kind) {
-        if (isOurs(files.directory(), name, kind)) {
-            files.delete(name);
-        } else {
-            LOG.log(
-                    System.Logger.Level.WARNING,
-                    "Leaving {0} alone: it is not a file of this store",
-                    files.directory().path().resolve(name));
-        }
     }
 
     private void apply(List<Mutation> batch) {
@@ -207,7 +178,8 @@ final class StoreRecovery {
     }
 
     private void flush() {
-        catalog = Flush.write(memtable, catalog, files, settings, nowMillis).applyTo(catalog);
+        catalog = Flush.write(memtable, Long.MAX_VALUE, catalog, files, settings, nowMillis)
+                .applyTo(catalog);
         memtable.close();
         memtable = Memtable.offHeap(settings.memtableBytes());
     }

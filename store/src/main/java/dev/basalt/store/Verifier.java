@@ -1,5 +1,7 @@
 package dev.basalt.store;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.basalt.compaction.DataFile;
 import dev.basalt.compaction.DataFiles;
 import dev.basalt.core.Cache;
@@ -14,11 +16,13 @@ import dev.basalt.model.StorageException;
 import dev.basalt.report.VerifyReport;
 import dev.basalt.wal.LogReplay;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 
 /** Checks every checksum and ordering in a store. It takes no lock and changes nothing, so a writer may be running. */
 public final class Verifier {
@@ -34,7 +38,7 @@ public final class Verifier {
     public static VerifyReport verify(Directory directory) {
         Verifier verifier = new Verifier();
         try (DataFiles dataFiles = new DataFiles(directory, new Cache(CACHE_BYTES))) {
-            verifier.check(() -> verifier.checkStore(StoreFiles.open(dataFiles), directory));
+            verifier.check(() -> verifier.checkStore(StoreFiles.open(dataFiles, Manifest::allFiles), directory));
         }
         return new VerifyReport(verifier.files, verifier.bytes, verifier.entries, List.copyOf(verifier.problems));
     }
@@ -54,18 +58,25 @@ public final class Verifier {
             check(() -> checkLogs(logs, directory));
         }
         store.problems().values().forEach(problem -> problems.add(String.valueOf(problem.getMessage())));
-        for (Manifest.Table table : store.manifest().tables()) {
-            Map<Long, List<Manifest.Part>> partsByFile = table.runs().stream()
-                    .flatMap(List::stream)
-                    .collect(Collectors.groupingBy(part -> part.file().number(), TreeMap::new, Collectors.toList()));
-            partsByFile.forEach((number, parts) -> {
-                DataFile file = store.files().get(number);
-                files++;
-                if (file != null) {
-                    check(() -> checkFile(file, parts, table.definition()));
-                }
+
+        // A file that several tags hold is read once, as part of the first table that has it.
+        Map<Long, TableDefinition> owners = new TreeMap<>();
+        Map<Long, Set<Manifest.Part>> partsByFile = new HashMap<>();
+        for (Manifest.Table table : store.manifest().allTables()) {
+            table.runs().stream().flatMap(List::stream).forEach(part -> {
+                owners.putIfAbsent(part.file().number(), table.definition());
+                partsByFile
+                        .computeIfAbsent(part.file().number(), _ -> new HashSet<>())
+                        .add(part);
             });
         }
+        owners.forEach((number, table) -> {
+            DataFile file = store.files().get(number);
+            files++;
+            if (file != null) {
+                check(() -> checkFile(file, requireNonNull(partsByFile.get(number)), table));
+            }
+        });
     }
 
     private void checkLogs(LogReplay logs, Directory directory) {
@@ -76,7 +87,7 @@ public final class Verifier {
         Manifest.read(directory).checkKnows(tableIds.getMax(), directory);
     }
 
-    private void checkFile(DataFile file, List<Manifest.Part> parts, TableDefinition table) {
+    private void checkFile(DataFile file, Set<Manifest.Part> parts, TableDefinition table) {
         SortedFile contents = file.contents();
         contents.verify();
         bytes += file.info().diskBytes();

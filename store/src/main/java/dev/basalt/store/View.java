@@ -1,6 +1,7 @@
 package dev.basalt.store;
 
 import dev.basalt.core.RefCount;
+import dev.basalt.memtable.Memtable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,11 @@ final class View {
         this.frozen = frozen;
         this.catalog = catalog;
         this.mostUpperRuns = catalog.mostUpperRuns();
+    }
+
+    /** It takes over one reference to each of the catalog's files. */
+    static View ofFiles(Catalog catalog) {
+        return new View(new Generation(0, Memtable.onHeap()), null, catalog);
     }
 
     /** Newest first. */

@@ -61,6 +61,14 @@ public final class Watches {
         }
     }
 
+    /** For a table whose rows may all have changed. */
+    void noteAll(int table) {
+        watches.stream().filter(watch -> watch.table == table).forEach(watch -> {
+            watch.written = true;
+            watch.close();
+        });
+    }
+
     private void mark(Mutation mutation, byte[] start, byte @Nullable [] end) {
         for (Watch watch : watches.tailSet(new Watch(mutation.table(), start, false, 0, 0))) {
             if (watch.table != mutation.table() || (end != null && Keys.compare(watch.key, end) >= 0)) {

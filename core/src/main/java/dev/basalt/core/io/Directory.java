@@ -30,6 +30,11 @@ public interface Directory {
 
     InputFile open(String name);
 
+    /** Gives another directory's file a second name in this one, and returns whether that was possible. */
+    default boolean link(String name, Directory source, String sourceName) {
+        return false;
+    }
+
     /** Atomically replaces {@code to}, if it exists. */
     void rename(String from, String to);
 

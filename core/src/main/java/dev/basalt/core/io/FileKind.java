@@ -45,6 +45,20 @@ public enum FileKind {
         return new ByteWriter().raw(magic.getBytes(UTF_8)).fixedInt(VERSION).toArray();
     }
 
+    /** A file's first bytes, with zeros for those that it lacks. */
+    public static byte[] readHeader(Directory directory, String name) {
+        byte[] found = new byte[HEADER_BYTES];
+        try (Directory.InputFile file = directory.open(name)) {
+            file.read(0, found, 0, (int) Math.min(found.length, file.size()));
+        }
+        return found;
+    }
+
+    /** Stripes if the file begins as they do, whatever its name, and otherwise an SSTable. */
+    public static FileKind ofDataFile(Directory directory, String name) {
+        return Arrays.equals(readHeader(directory, name), 0, 4, STRIPES.header(), 0, 4) ? STRIPES : SSTABLE;
+    }
+
     void checkMagic(Path file, byte[] header) {
         if (!Arrays.equals(header, 0, 4, header(), 0, 4)) {
             throw new CorruptionException(

@@ -111,6 +111,16 @@ public final class LocalDirectory implements Directory {
     }
 
     @Override
+    public boolean link(String name, Directory source, String sourceName) {
+        try {
+            Files.createLink(path.resolve(name), source.path().resolve(sourceName));
+            return true;
+        } catch (IOException | UnsupportedOperationException otherVolumeOrGone) {
+            return false;
+        }
+    }
+
+    @Override
     public void rename(String from, String to) {
         Path target = path.resolve(to);
         LocalIo.run("replace", target, () -> Files.move(path.resolve(from), target, StandardCopyOption.ATOMIC_MOVE));
