@@ -11,6 +11,7 @@ import dev.basalt.core.io.FileOutput;
 import dev.basalt.core.row.Cells;
 import dev.basalt.model.ColumnType;
 import dev.basalt.scan.ByteStrings;
+import dev.basalt.scan.ColumnVector;
 import java.util.Arrays;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +48,47 @@ final class ChunkBuilder {
             return Long.BYTES + 2 * cells.length(cell);
         }
         return Long.BYTES;
+    }
+
+    /** Adds rows {@code from} up to {@code to}, and returns their weight in bytes. */
+    long add(ColumnVector vector, int from, int to) {
+        int count = to - from;
+        boolean hasNulls = vector.hasNulls();
+        for (int row = from; hasNulls && row < to; row++) {
+            if (vector.isNull(row)) {
+                nulls.set(rows + row - from);
+            }
+        }
+        long weight = (long) Long.BYTES * count;
+        if (isLong) {
+            if (rows + count > longs.length) {
+                longs = Arrays.copyOf(longs, 2 * Integer.highestOneBit(Math.max(16, rows + count) - 1));
+            }
+            System.arraycopy(vector.longs(), from, longs, rows, count);
+        } else {
+            weight += 2L * addStrings(vector, from, to);
+        }
+        rows += count;
+        return weight;
+    }
+
+    private int addStrings(ColumnVector vector, int from, int to) {
+        ByteStrings source = vector.strings();
+        for (int row = from; row < to; row++) {
+            if (vector.isNull(row)) {
+                strings.extend(0);
+            } else {
+                int index = (int) vector.getLong(row);
+                strings.add(source.array(), source.offset(index), source.length(index));
+            }
+        }
+        return strings.offset(strings.count()) - strings.offset(rows);
+    }
+
+    /** For a column of longs. */
+    void addNulls(int count) {
+        nulls.set(rows, rows + count);
+        rows += count;
     }
 
     void addNull() {

@@ -7,16 +7,23 @@ import dev.basalt.core.EntryCursor;
 import dev.basalt.core.Keys;
 import dev.basalt.core.Mutation;
 import dev.basalt.core.SortedFileWriter;
+import dev.basalt.core.Tasks;
 import dev.basalt.core.io.ByteWriter;
 import dev.basalt.core.io.FileOutput;
 import dev.basalt.core.row.Cells;
 import dev.basalt.core.row.RowFormat;
 import dev.basalt.core.row.RowReader;
 import dev.basalt.model.Limits;
+import dev.basalt.scan.ColumnBatch;
+import dev.basalt.scan.ColumnVector;
+import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
-/** Writes a stripe file, holding one stripe in memory at a time. {@link StripeFile} gives the layout. */
+/** Writes a stripe file, holding one stripe in memory at a time unless told otherwise. {@link StripeFile} gives the layout. */
 public final class StripeWriter implements SortedFileWriter {
     /** Larger values stay in SSTables. */
     public static final int MAX_VALUE_BYTES = 4 << 20;
@@ -41,6 +48,9 @@ public final class StripeWriter implements SortedFileWriter {
     private final ByteWriter index = new ByteWriter();
     private final ByteWriter chunkEntries = new ByteWriter();
     private final ChunkBuilder[] chunks;
+    private final Queue<Ended> encoding = new ArrayDeque<>();
+    private Executor pool = Runnable::run;
+    private int maxEncoding;
     private int stripeCount;
     private int entryCount;
     private int heldRows;
@@ -92,8 +102,62 @@ public final class StripeWriter implements SortedFileWriter {
         entryCount++;
         heldRows++;
         heldEntryBytes += entry.keyLength() + entry.valueLength();
+        endStripeIfFull();
+    }
+
+    /**
+     * Adds rows that never expire, from a vector for each column of the schema. The caller answers for what {@link
+     * #add(EntryCursor)} checks and that key cells are as a key gives them back, and passes about a MiB at most.
+     */
+    public void add(ColumnBatch batch, int from, int to) {
+        Limits.check((long) entryCount + to - from, Integer.MAX_VALUE, "rows in a stripe file");
+        for (int row = from, count; row < to; row += count) {
+            // Up to the end of a vector, as the index needs the first key of each.
+            count = Math.min(
+                    Math.min(to - row, maxStripeRows - heldRows), ColumnBatch.CAPACITY - Vectors.slot(heldRows));
+            if (Vectors.slot(heldRows) == 0) {
+                index.sized(keyOf(batch, row));
+            }
+            for (int column = 0; column < columns.expiry(); column++) {
+                heldMemoryBytes += chunks[column].add(batch.column(column), row, row + count);
+            }
+            chunks[columns.expiry()].addNulls(count);
+            entryCount += count;
+            heldRows += count;
+            endStripeIfFull();
+        }
+    }
+
+    private byte[] keyOf(ColumnBatch batch, int row) {
+        Cells cells = columns.codec().newCells();
+        for (int column : columns.keyColumns()) {
+            ColumnVector vector = batch.column(column);
+            int at = (int) vector.getLong(row);
+            if (vector.type().isStoredAsLong()) {
+                cells.setNumber(column, vector.getLong(row));
+            } else {
+                cells.setBytes(
+                        column,
+                        vector.strings().array(),
+                        vector.strings().offset(at),
+                        vector.strings().length(at));
+            }
+        }
+        ByteWriter key = new ByteWriter();
+        columns.codec().writeKey(cells, key);
+        return key.toArray();
+    }
+
+    /** From now on, up to {@code stripes} full stripes are encoded in the pool while the caller gathers the next. */
+    public void encodeIn(Executor pool, int stripes) {
+        this.pool = pool;
+        this.maxEncoding = stripes;
+    }
+
+    private void endStripeIfFull() {
         if (heldRows == maxStripeRows || heldMemoryBytes >= maxStripeBytes) {
-            writeStripe(Aim.SPEED);
+            endStripe(Aim.SPEED);
+            writeEncoded(maxEncoding);
         }
     }
 
@@ -109,26 +173,44 @@ public final class StripeWriter implements SortedFileWriter {
         Limits.check(entryCount + 1L, Integer.MAX_VALUE, "rows in a stripe file");
     }
 
-    private void writeStripe(Aim aim) {
-        long start = out.position();
-        @Nullable Draft[] drafts = new Draft[chunks.length];
-        for (int column = 0; column < chunks.length; column++) {
-            drafts[column] = chunks[column].draft(columns.isKey(column), aim);
-        }
-        // Every scan reads the expiry, so it leans on nothing.
-        Draft.relate(Arrays.copyOf(drafts, columns.expiry()));
-        for (int column = 0; column < chunks.length; column++) {
-            chunks[column].write(drafts[column], out).write(chunkEntries);
-            // Not reused: over many stripes, every column's buffer could otherwise grow to a stripe's size.
-            chunks[column] = newChunk(column);
-        }
-        shareStored = Math.min(1, (double) (out.position() - start) / Math.max(1, heldEntryBytes));
+    private void endStripe(Aim aim) {
+        ChunkBuilder[] full = chunks.clone();
+        // Not reused: over many stripes, every column's buffer could otherwise grow to a stripe's size.
+        Arrays.setAll(chunks, this::newChunk);
+        encoding.add(new Ended(full, heldEntryBytes, CompletableFuture.supplyAsync(() -> encode(full, aim), pool)));
         stripeSizes.unsigned(heldRows);
         stripeCount++;
         heldRows = 0;
         heldMemoryBytes = 0;
         heldEntryBytes = 0;
     }
+
+    /** May run on another thread. */
+    private @Nullable Draft[] encode(ChunkBuilder[] full, Aim aim) {
+        @Nullable Draft[] drafts = new Draft[full.length];
+        for (int column = 0; column < full.length; column++) {
+            drafts[column] = full[column].draft(columns.isKey(column), aim);
+        }
+        // Every scan reads the expiry, so it leans on nothing.
+        Draft.relate(Arrays.copyOf(drafts, columns.expiry()));
+        return drafts;
+    }
+
+    /** Writes ended stripes, in order, until only so many are left. */
+    private void writeEncoded(int left) {
+        while (encoding.size() > left) {
+            Ended stripe = encoding.remove();
+            @Nullable Draft[] drafts = Tasks.result(stripe.drafts);
+            long start = out.position();
+            for (int column = 0; column < drafts.length; column++) {
+                stripe.chunks[column].write(drafts[column], out).write(chunkEntries);
+            }
+            shareStored = Math.min(1, (double) (out.position() - start) / Math.max(1, stripe.entryBytes));
+        }
+    }
+
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    private record Ended(ChunkBuilder[] chunks, long entryBytes, CompletableFuture<@Nullable Draft[]> drafts) {}
 
     @Override
     public long bytes() {
@@ -141,8 +223,9 @@ public final class StripeWriter implements SortedFileWriter {
             throw new IllegalStateException("a stripe file needs at least one row");
         }
         if (heldRows > 0) {
-            writeStripe(stripeCount == 0 && heldRows <= SMALL_FILE_ROWS ? Aim.SIZE : Aim.SPEED);
+            endStripe(stripeCount == 0 && heldRows <= SMALL_FILE_ROWS ? Aim.SIZE : Aim.SPEED);
         }
+        writeEncoded(0);
         ByteWriter footer = new ByteWriter();
         columns.codec().describe(footer);
         footer.unsigned(stripeCount)
