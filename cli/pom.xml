@@ -21,6 +21,10 @@
   <dependencies>
     <dependency>
       <groupId>dev.basalt</groupId>
+      <artifactId>basalt-formats</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.basalt</groupId>
       <artifactId>basalt-server</artifactId>
     </dependency>
     <dependency>

@@ -1,7 +1,7 @@
 package dev.basalt.cli;
 
 import dev.basalt.cli.csv.CsvOptions;
-import dev.basalt.cli.text.ValueText;
+import dev.basalt.formats.text.ValueText;
 import dev.basalt.model.ColumnType;
 import java.nio.charset.Charset;
 import java.util.ArrayList;

@@ -3,7 +3,7 @@ package dev.basalt.cli;
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
 import de.siegmar.fastcsv.writer.QuoteStrategies;
-import dev.basalt.cli.text.ValueText;
+import dev.basalt.formats.text.ValueText;
 import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.basalt.cli;
 
 import dev.basalt.Basalt;
-import dev.basalt.cli.text.Escapes;
+import dev.basalt.formats.text.Escapes;
 import dev.basalt.model.Row;
 import java.util.ArrayList;
 import java.util.List;

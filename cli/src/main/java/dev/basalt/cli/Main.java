@@ -1,6 +1,6 @@
 package dev.basalt.cli;
 
-import dev.basalt.cli.text.Escapes;
+import dev.basalt.formats.text.Escapes;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.nio.file.Path;

@@ -1,6 +1,6 @@
 package dev.basalt.cli;
 
-import dev.basalt.cli.text.Escapes;
+import dev.basalt.formats.text.Escapes;
 import dev.basalt.sql.Script;
 import dev.basalt.sql.model.StatementException;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.basalt.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.basalt.cli.text.Escapes;
+import dev.basalt.formats.text.Escapes;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStream;

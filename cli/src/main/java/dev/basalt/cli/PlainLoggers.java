@@ -1,6 +1,6 @@
 package dev.basalt.cli;
 
-import dev.basalt.cli.text.Escapes;
+import dev.basalt.formats.text.Escapes;
 import java.text.MessageFormat;
 import java.util.ResourceBundle;
 import org.jspecify.annotations.Nullable;

@@ -3,9 +3,9 @@ package dev.basalt.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.basalt.Basalt;
-import dev.basalt.cli.text.Escapes;
-import dev.basalt.cli.text.ValueText;
 import dev.basalt.core.row.RowCodec;
+import dev.basalt.formats.text.Escapes;
+import dev.basalt.formats.text.ValueText;
 import dev.basalt.model.Column;
 import dev.basalt.model.Limits;
 import dev.basalt.model.Row;

@@ -1,6 +1,6 @@
 package dev.basalt.cli;
 
-import dev.basalt.cli.text.ValueText;
+import dev.basalt.formats.text.ValueText;
 import dev.basalt.model.Column;
 import dev.basalt.report.TableReport;
 import java.util.LinkedHashMap;

@@ -1,7 +1,7 @@
 package dev.basalt.cli;
 
-import dev.basalt.cli.text.Escapes;
-import dev.basalt.cli.text.ValueText;
+import dev.basalt.formats.text.Escapes;
+import dev.basalt.formats.text.ValueText;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.basalt.cli.csv;
 
-import dev.basalt.cli.text.Escapes;
+import dev.basalt.formats.text.Escapes;
 import dev.basalt.model.ColumnType;
 import java.util.ArrayList;
 import java.util.Arrays;

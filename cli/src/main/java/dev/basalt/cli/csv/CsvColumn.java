@@ -1,7 +1,7 @@
 package dev.basalt.cli.csv;
 
-import dev.basalt.cli.text.Escapes;
-import dev.basalt.cli.text.ValueText;
+import dev.basalt.formats.text.Escapes;
+import dev.basalt.formats.text.ValueText;
 import dev.basalt.model.Column;
 import dev.basalt.model.ColumnType;
 import dev.basalt.model.SchemaException;

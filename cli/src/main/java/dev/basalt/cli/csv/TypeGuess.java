@@ -1,8 +1,8 @@
 package dev.basalt.cli.csv;
 
-import dev.basalt.cli.text.NumberText;
-import dev.basalt.cli.text.TimeText;
-import dev.basalt.cli.text.ValueText;
+import dev.basalt.formats.text.NumberText;
+import dev.basalt.formats.text.TimeText;
+import dev.basalt.formats.text.ValueText;
 import dev.basalt.model.ColumnType;
 import dev.basalt.model.Limits;
 import java.math.BigDecimal;

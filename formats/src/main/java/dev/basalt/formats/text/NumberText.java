@@ -1,4 +1,4 @@
-package dev.basalt.cli.text;
+package dev.basalt.formats.text;
 
 import java.math.BigDecimal;
 import java.math.MathContext;

@@ -1,4 +1,4 @@
-package dev.basalt.cli.text;
+package dev.basalt.formats.text;
 
 import java.util.HexFormat;
 import java.util.function.IntPredicate;

@@ -1,5 +1,5 @@
 /** Values as text: the one place that reads and prints each type. */
 @NullMarked
-package dev.basalt.cli.text;
+package dev.basalt.formats.text;
 
 import org.jspecify.annotations.NullMarked;

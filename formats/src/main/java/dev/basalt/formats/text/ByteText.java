@@ -1,4 +1,4 @@
-package dev.basalt.cli.text;
+package dev.basalt.formats.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

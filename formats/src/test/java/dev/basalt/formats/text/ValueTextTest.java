@@ -1,4 +1,4 @@
-package dev.basalt.cli.text;
+package dev.basalt.formats.text;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;

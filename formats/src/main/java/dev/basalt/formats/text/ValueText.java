@@ -1,4 +1,4 @@
-package dev.basalt.cli.text;
+package dev.basalt.formats.text;
 
 import dev.basalt.model.Column;
 import dev.basalt.model.ColumnType;
