@@ -54,7 +54,7 @@ final class Answers {
 
     /** The first difference, if there is one. */
     static Optional<String> difference(
-            RandomQueries.Query query, List<List<Object>> expected, List<List<Object>> actual) {
+            Query query, List<List<Object>> expected, List<List<Object>> actual) {
         List<List<Object>> want = canonical(query, expected);
         List<List<Object>> got = canonical(query, actual);
         for (int row = 0; row < Math.max(want.size(), got.size()); row++) {
@@ -68,7 +68,7 @@ final class Answers {
         return Optional.empty();
     }
 
-    private static List<List<Object>> canonical(RandomQueries.Query query, List<List<Object>> rows) {
+    private static List<List<Object>> canonical(Query query, List<List<Object>> rows) {
         Stream<List<Object>> plain = rows.stream()
                 .map(row -> row.stream()
                         .map(value -> canonical(value, query.mergesZeros()))
@@ -94,6 +94,7 @@ final class Answers {
         if (expected instanceof Double want && actual instanceof Number got && want != 0 && Double.isFinite(want)) {
             return Math.abs(got.doubleValue() / want - 1) < TOLERANCE;
         }
-        return Objects.equals(expected, actual) || (Objects.equals(expected, 0.0) && BigDecimal.ZERO.equals(actual));
+        return Objects.equals(expected, actual)
+                || (Objects.equals(expected, 0.0) && actual instanceof BigDecimal exact && exact.signum() == 0);
     }
 }

@@ -1,75 +1,90 @@
 package dev.basalt.sql;
 
+import dev.basalt.Harness;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import java.util.stream.Stream;
+import dev.basalt.report.TableReport;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.api.Test;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
-
-import dev.basalt.Harness;
-import dev.basalt.sql.model.StatementException;
 import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.List;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
-
-/** Seeded random statements give the same answers here as in DuckDB. */
+/** Seeded random statements give the same answers here as in DuckDB. {@code -Dbasalt.queries=N} asks more of them. */
 class DuckDbAgreementTest {
-    private static final int ROWS = Harness.scaled(6000, 140_000);
-    private static final int QUERIES = Integer.getInteger("basalt.queries", Harness.scaled(60, 1000));
-    private static final RandomQueries.Query EVERYTHING =
-            new RandomQueries.Query("SELECT * FROM facts ORDER BY shard, id", true, false);
+    private static final int ROWS = 6000;
+    /** Enough for full stripes, for several splits of a file, and for groups to be put aside as their key rises. */
+    private static final int MANY_ROWS = 140_000;
 
-    private final List<String> failures = new ArrayList<>();
-    private int answered;
+    private static final int QUERIES = Integer.getInteger("basalt.queries", Harness.scaled(60, 2000));
+    private static final Query EVERYTHING = new Query("SELECT * FROM facts ORDER BY shard, id", true, false);
 
-    private void compare(Twins twins, RandomQueries.Query query) {
-        try {
-            List<List<Object>> expected = Answers.of(twins.duck, query.sql());
-            answered += expected.isEmpty() ? 0 : 1;
-            Answers.difference(query, expected, Answers.of(twins.session, query.sql()))
-                    .ifPresent(difference -> failures.add(query.sql() + "\n    " + difference));
-        } catch (SQLException | StatementException e) {
-            failures.add(query.sql() + "\n    " + e);
-        }
-    }
-
-    private void assertAllAgreed() {
-        failures.sort(Comparator.comparingInt(String::length));
-        assertEquals("", String.join("\n", failures), failures.size() + " differ with seed " + Harness.seed());
+    private static long seed(Twins.Form form) {
+        return 31 * Harness.seed() + form.name().hashCode();
     }
 
     @ParameterizedTest
     @EnumSource
     void queriesAgree(Twins.Form form) throws SQLException {
-        long seed = 31 * Harness.seed() + form.name().hashCode();
-        try (Twins twins = new Twins(form, ROWS, seed)) {
-            RandomQueries random = new RandomQueries(seed, twins.idsPerShard);
-            compare(twins, EVERYTHING);
-            Stream.generate(random::query).limit(QUERIES).forEach(query -> compare(twins, query));
+        try (Twins twins = new Twins(form, ROWS, seed(form))) {
+            TableReport layout = twins.store.inspect("facts");
+            assertEquals(form == Twins.Form.MEMTABLE || form == Twins.Form.MIXED, layout.memtableKeys() > 0);
+            assertEquals(form == Twins.Form.ROWS || form == Twins.Form.MIXED, entries(layout, false) > 0);
+            assertEquals(form == Twins.Form.STRIPES || form == Twins.Form.MIXED, entries(layout, true) > 0);
+
+            Agreement agreement = new Agreement(twins.session, twins.duck);
+            agreement.check(EVERYTHING);
+            RandomQueries random = new RandomQueries(seed(form), twins.idsPerShard);
+            Stream.generate(random::query).limit(QUERIES).forEach(agreement::check);
+            agreement.assertHeld();
         }
-        assertAllAgreed();
-        assertTrue(answered > QUERIES / 2, "most queries should give rows");
+    }
+
+    private static long entries(TableReport layout, boolean cold) {
+        return layout.ranges().stream()
+                .filter(range -> range.cold() == cold)
+                .mapToLong(TableReport.Range::entries)
+                .sum();
+    }
+
+    static Stream<Twins.Form> largeForms() {
+        return Stream.of(Twins.Form.MIXED, Twins.Form.ROWS, Twins.Form.MEMTABLE).limit(Harness.scaled(1, 3));
+    }
+
+    @ParameterizedTest
+    @MethodSource("largeForms")
+    void queriesOfALargeTableAgree(Twins.Form form) throws SQLException {
+        try (Twins twins = new Twins(form, MANY_ROWS, seed(form))) {
+            Agreement agreement = new Agreement(twins.session, twins.duck);
+            RandomQueries random = new RandomQueries(seed(form), twins.idsPerShard);
+            Stream.generate(random::heavy).limit(QUERIES / 3).forEach(agreement::check);
+            twins.settle(Twins.Form.STRIPES);
+            assertTrue(entries(twins.store.inspect("facts"), true) > 1 << 16);
+            Stream.generate(random::heavy).limit(QUERIES / 4).forEach(agreement::check);
+            agreement.assertHeld();
+        }
     }
 
     @Test
     void changesAgree() throws SQLException {
         try (Twins twins = new Twins(Twins.Form.MIXED, ROWS / 4, Harness.seed())) {
+            Twins.run(twins.duck, "ALTER TABLE facts ADD PRIMARY KEY (shard, id)");
+            Agreement agreement = new Agreement(twins.session, twins.duck);
             RandomQueries random = new RandomQueries(Harness.seed(), twins.idsPerShard);
-            for (int step = 1; step <= QUERIES && failures.isEmpty(); step++) {
+            // Each step deletes more than it adds, so a long history would end with no rows.
+            for (int step = 1; step <= Math.min(QUERIES, 120); step++) {
                 String change = random.change();
                 try (Result result = assertDoesNotThrow(() -> twins.session.execute(change), change)) {
-                    assertEquals(twins.inDuck(change), result.updateCount(), change);
+                    assertEquals(Twins.run(twins.duck, change), result.updateCount(), change);
                 }
-                compare(twins, random.query());
+                agreement.check(random.query());
                 if (step % 10 == 0) {
-                    compare(twins, EVERYTHING);
+                    agreement.check(EVERYTHING);
                     twins.settle(step % 30 == 0 ? Twins.Form.STRIPES : Twins.Form.ROWS);
                 }
             }
+            agreement.assertHeld();
         }
-        assertAllAgreed();
     }
 }

@@ -1,5 +1,7 @@
 package dev.basalt.sql;
 
+import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.ParameterizedTest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
@@ -16,7 +18,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Each operator, cast and function gives the value that {@code expressions.txt} lists for it. */
+/** Each operator, cast and function gives the value that a file of cases lists for it. */
 class ExpressionsTest {
     @TempDir
     Path directory;
@@ -37,9 +39,10 @@ class ExpressionsTest {
         }
     }
 
-    @Test
-    void eachExpressionHasItsListedValue() throws IOException {
-        List<String[]> cases = Resources.readLines(ExpressionsTest.class.getResource("expressions.txt"), UTF_8).stream()
+    @ParameterizedTest
+    @ValueSource(strings = {"expressions.txt", "json.txt"})
+    void eachExpressionHasItsListedValue(String file) throws IOException {
+        List<String[]> cases = Resources.readLines(ExpressionsTest.class.getResource(file), UTF_8).stream()
                 .filter(line -> !line.isBlank() && !line.startsWith("#"))
                 .map(line -> line.split(" => ", -1))
                 .toList();

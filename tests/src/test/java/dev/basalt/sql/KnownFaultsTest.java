@@ -115,8 +115,8 @@ class KnownFaultsTest {
         inEachForm(() -> passing.forEach((operator, rows) -> {
             // A scan cannot prune by the second operand, which has to be worked out.
             for (String operand : List.of("x", "abs(x)")) {
-                assertEquals(rows * CAPACITY, count(operand + operator + "8"), operand + operator);
-                assertEquals((6 - rows) * CAPACITY, count("NOT (" + operand + operator + "8)"), operand + operator);
+                assertEquals((long) rows * CAPACITY, count(operand + operator + "8"), operand + operator);
+                assertEquals((6L - rows) * CAPACITY, count("NOT (" + operand + operator + "8)"), operand + operator);
             }
         }));
     }

@@ -13,12 +13,12 @@ import java.util.stream.Stream;
 final class RandomExpressions {
     /** The kinds of value, each with its columns in the two tables. */
     enum Sort {
-        INT("i j shard", "k"),
-        DECIMAL("m", "p"),
+        INT("i i j shard seq", "k"),
+        DECIMAL("m paid", "p"),
         DOUBLE("d f", "x"),
         /** Integers at the ends of their ranges, and decimals too long for a long. */
         EXTREME("big edge w", "k"),
-        TEXT("s s u", "name"),
+        TEXT("s s u tag", "name"),
         BOOLEAN("b", ""),
         DATE("day", "since"),
         TIMESTAMP("ts", "");

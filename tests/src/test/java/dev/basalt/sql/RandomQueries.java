@@ -11,11 +11,6 @@ import java.util.stream.Stream;
 
 /** Queries and changes over the tables of {@link Twins}, each with only one right answer. */
 final class RandomQueries {
-    /**
-     * @param mergesZeros whether 0.0 and -0.0 meet as equals, so that either may stand for both
-     */
-    record Query(String sql, boolean ordered, boolean mergesZeros) {}
-
     private final Random random;
     private final int ids;
     private final RandomExpressions fact;
@@ -33,11 +28,11 @@ final class RandomQueries {
     }
 
     Query query() {
-        return switch (random.nextInt(12)) {
+        return switch (random.nextInt(13)) {
             case 0, 1 -> new Query("SELECT " + values(fact, 3) + " FROM facts t WHERE " + few(fact, "t"), false, false);
-            case 2, 3, 4 -> grouping(fact, "facts t" + where());
+            case 2, 3, 4 -> grouping(fact, "facts t" + where(), 3);
             case 5 -> topRows();
-            case 6 -> grouping(joined, join());
+            case 6 -> grouping(joined, join(), 3);
             case 7 ->
                 new Query(
                         "SELECT t.shard, t.id, r.name, " + values(joined, 1) + " FROM "
@@ -46,8 +41,91 @@ final class RandomQueries {
                         false);
             case 8, 9 -> subquery();
             case 10 -> window();
+            case 11 -> idiom();
             default -> setOperation();
         };
+    }
+
+    /** A query that keeps much of a large table in its operators, and gives few rows. */
+    Query heavy() {
+        return switch (random.nextInt(8)) {
+            case 0, 1, 2 -> manyGroups();
+            case 3 -> selfJoin();
+            case 4 ->
+                new Query(
+                        "SELECT t.shard, t.id, " + values(fact, 1) + " FROM facts t" + where() + " ORDER BY t."
+                                + fact.fill("{seq|ts|id|u|big}", 0) + direction() + ", t.shard, t.id"
+                                + fact.fill(" LIMIT {1|20|3000}{|| OFFSET 40000}", 0),
+                        true,
+                        false);
+            case 5 -> grouping(fact, "facts t" + where(), 2);
+            case 6 -> topRows();
+            default ->
+                new Query(
+                        fact.fill("SELECT count(*), count(DISTINCT t.{seq|ts|u|big}), {min|max}(t.{seq|ts|u|w|d})", 0)
+                                + " FROM facts t" + where() + fact.fill("{| GROUP BY t.shard| GROUP BY t.tag}", 0),
+                        false,
+                        true);
+        };
+    }
+
+    /** Most of these keys rise through the table, or through each shard of it. */
+    private Query manyGroups() {
+        String keys = fact.fill(
+                fact.pick(List.of(
+                        "t.seq",
+                        "t.{seq|id|ts}, t.{s|b|i|f|w}",
+                        "t.{tag|day}, t.seq / {1|2|100}",
+                        "t.shard, t.id",
+                        "{t.id|t.ts|t.u|t.big|- t.seq|nullif(t.seq, 30000)}",
+                        "date_trunc('{second|minute}', t.ts), t.shard")),
+                0);
+        String groups = "SELECT " + keys + ", count(*) AS n, min(t.seq) AS first, " + list(3, () -> measure(fact))
+                + " FROM facts t" + (random.nextBoolean() ? "" : where()) + " GROUP BY " + keys;
+        // A group that is lost or given twice changes the totals, and a sample shows each measure.
+        return new Query(
+                random.nextBoolean()
+                        ? "SELECT n, count(*), sum(first) FROM (" + groups + ") g GROUP BY n"
+                        : groups + " HAVING min(t.seq) % 97 = " + random.nextInt(97),
+                false,
+                true);
+    }
+
+    private Query selfJoin() {
+        String on = fact.pick(List.of(
+                "o.seq = t.seq + {0|1|50000}",
+                "o.shard = t.shard AND o.id = t.id - 1",
+                "o.ts = t.ts AND o.shard <> t.shard",
+                "o.u = t.u AND o.i < t.i"));
+        String others = other.fill("(SELECT * FROM facts o WHERE {BOOLEAN}) o", 1);
+        String sql = random.nextInt(3) == 0
+                ? "SELECT count(*), sum(t.seq) FROM facts t WHERE {|NOT }EXISTS (SELECT 1 FROM OTHERS WHERE " + on + ")"
+                : "SELECT t.tag, count(*), sum(t.seq), sum(o.m), max(o.u) FROM facts t {|LEFT |RIGHT |FULL }JOIN OTHERS ON "
+                        + on + " GROUP BY t.tag";
+        return new Query(fact.fill(sql, 0).replace("OTHERS", others), false, true);
+    }
+
+    /** Shapes that the planner recognises, and runs in ways of their own. */
+    private Query idiom() {
+        String key = fact.column(fact.anySort());
+        String ranked = "OVER (PARTITION BY t.{s|i|b|tag|f} ORDER BY " + key + direction();
+        String sql = fact.pick(List.of(
+                "SELECT t.shard, t.id FROM FACTS QUALIFY row_number() " + ranked + ", t.shard, t.id) {= 1|<= 3}",
+                "SELECT * FROM (SELECT t.seq, {rank|dense_rank}() " + ranked + ") AS n FROM FACTS) x WHERE n {= 1|< 3}",
+                "SELECT t.shard, {var_pop|var_samp|stddev_pop|stddev_samp}(t.{i|m|seq}) FROM FACTS GROUP BY 1",
+                "SELECT t.b, percentile_disc({0.0|0.5|0.9}) WITHIN GROUP (ORDER BY t.{i|m|big}) FROM FACTS GROUP BY 1",
+                "SELECT t.tag, string_agg(t.s, ',' ORDER BY t.shard, t.id{| DESC}) FROM FACTS GROUP BY 1",
+                "SELECT {i|s|d}, count(*) FROM FACTS {|LEFT |FULL }JOIN (SELECT k AS i, name AS s, x AS d FROM dims) r"
+                        + " USING (i, s, d) GROUP BY 1",
+                "SELECT r.name, x.* FROM dims r, LATERAL (SELECT t.shard, t.id FROM FACTS WHERE " + match()
+                        + " ORDER BY " + key + ", t.shard, t.id LIMIT 2) x",
+                "SELECT t.i, sum(t.m), sum(sum(t.m)) OVER (ORDER BY t.i), rank() OVER (ORDER BY count(*)) FROM FACTS"
+                        + " GROUP BY t.i",
+                "SELECT count(*) FROM FACTS WHERE (t.i, t.s) IN (SELECT k, name FROM dims)"));
+        return new Query(
+                fact.fill(sql, 0).replace("FACTS", "(SELECT * FROM facts t WHERE " + few(fact, "t") + ") t"),
+                false,
+                true);
     }
 
     private String list(int most, Supplier<String> item) {
@@ -80,6 +158,7 @@ final class RandomQueries {
                 "T.shard = {0|1} AND T.id {BETWEEN|NOT BETWEEN} # AND #",
                 "T.shard BETWEEN {-5|0} AND 1 AND T.id > #",
                 "(T.shard = 0 AND T.id = #) OR (T.shard = {0|1} AND T.id >= #)",
+                "(T.shard, T.id) {<|>|>=} ({0|1}, #)",
                 "T.id < #"));
         return "("
                 + Pattern.compile("#")
@@ -109,9 +188,9 @@ final class RandomQueries {
         return scope.fill(call + (random.nextInt(8) == 0 ? " FILTER (WHERE {BOOLEAN})" : ""), 1);
     }
 
-    private Query grouping(RandomExpressions scope, String from) {
+    private Query grouping(RandomExpressions scope, String from, int mostKeys) {
         List<String> keys = Stream.generate(() -> scope.of(scope.anySort(), random.nextInt(3)))
-                .limit(random.nextInt(4))
+                .limit(random.nextInt(mostKeys + 1))
                 .filter(key -> key.contains("t.") || key.contains("r."))
                 .distinct()
                 .toList();

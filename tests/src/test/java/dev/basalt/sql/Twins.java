@@ -61,12 +61,12 @@ final class Twins implements AutoCloseable {
     private static final String FACTS = """
             CREATE TABLE facts (shard INTEGER, id BIGINT, i INTEGER, j INTEGER, edge INTEGER, big BIGINT, d DOUBLE,
               f REAL, m DECIMAL(12,2), w DECIMAL(30,4), s VARCHAR, u VARCHAR, b BOOLEAN, day DATE, ts TIMESTAMP,
-              PRIMARY KEY (shard, id))""";
+              seq INTEGER, paid DECIMAL(12,2), tag VARCHAR, PRIMARY KEY (shard, id))""";
     private static final String DIMS =
             "CREATE TABLE dims (name VARCHAR, k BIGINT, x DOUBLE, p DECIMAL(6,1), since DATE, PRIMARY KEY (name))";
     private static final Duration LIFETIME = Duration.ofSeconds(10);
-    /** Small, so that a few thousand rows make several files, and so several splits. */
-    private static final int FILE_BYTES = Harness.scaled(256 << 10, 8 << 20);
+    /** A little over half of a row, so that a table of any size makes two files or more. */
+    private static final int FILE_BYTES_PER_ROW = 64;
 
     final Basalt store;
     final Session session;
@@ -81,18 +81,16 @@ final class Twins implements AutoCloseable {
     Twins(Form form, int rows, long seed) throws SQLException {
         random = new Random(seed);
         idsPerShard = rows / SHARDS;
+        long never = Duration.ofDays(1).toMillis();
         store = Harness.open(
                 new SimulatedDirectory(),
-                new Settings(
-                        false, false, 256 << 20, FILE_BYTES, Duration.ofDays(1).toMillis(), 1, clock));
+                new Settings(false, false, 256 << 20, (long) FILE_BYTES_PER_ROW * rows, never, 0, clock));
         session = new Session(store);
-        duck = DriverManager.getConnection("jdbc:duckdb:");
-        // These settings give DuckDB the division and the order of nulls that Basalt takes from PostgreSQL.
-        inDuck(
-                "SET integer_division = true; SET default_null_order = 'nulls_last_on_asc_first_on_desc'; SET threads = 1");
+        duck = openDuck();
         for (String table : List.of(FACTS, DIMS)) {
             session.execute(table).close();
-            inDuck(table);
+            // DuckDB fills a table with no key much sooner.
+            run(duck, table.replaceAll(",\\s+PRIMARY KEY \\(.*?\\)", ""));
         }
         facts = store.rows("facts");
         List<Object[]> dims = fillDims();
@@ -151,6 +149,8 @@ final class Twins implements AutoCloseable {
     }
 
     private void put(int number) {
+        BigDecimal amount = BigDecimal.valueOf(random.nextInt(-5000, 5000), 2);
+        String word = pick(WORDS);
         Object[] row = {
             key(number)[0],
             key(number)[1],
@@ -161,19 +161,23 @@ final class Twins implements AutoCloseable {
             orNull(random.nextBoolean() ? random.nextLong() : pick(BIG)),
             orNull(real(200)),
             orNull((float) real(10)),
-            orNull(BigDecimal.valueOf(random.nextInt(-5000, 5000), 2)),
+            orNull(amount),
             orNull(
                     random.nextInt(4) == 0
                             ? new BigDecimal(new BigInteger(80, random).subtract(BigInteger.ONE.shiftLeft(79)), 4)
                             : BigDecimal.valueOf(random.nextInt(-40, 40) * 2500L, 4)),
-            orNull(pick(WORDS)),
+            orNull(word),
             orNull(pick(WORDS) + "/" + random.nextInt(5000) + pick(WORDS)),
             orNull(random.nextBoolean()),
             orNull(FIRST_DAY.plusDays(random.nextInt(100))),
             FIRST_DAY
                     .atStartOfDay()
                     .plusSeconds(number % idsPerShard * (8_640_000L / idsPerShard))
-                    .plusNanos(random.nextInt(4) * 250_001_000L)
+                    .plusNanos(random.nextInt(4) * 250_001_000L),
+            // This rises with the key, and the last two go with earlier columns. Stripes have encodings for each.
+            number * 2 / 3,
+            amount.add(BigDecimal.valueOf(random.nextInt(4), 2)),
+            word.isEmpty() ? null : "tag " + word.length()
         };
         Row typed = facts.schema().row(row);
         int fate = random.nextInt(40);
@@ -199,8 +203,22 @@ final class Twins implements AutoCloseable {
     }
 
     private void copyToDuck(String table, Collection<Object[]> rows) throws SQLException {
-        inDuck("CREATE OR REPLACE TABLE spelled AS SELECT CAST(COLUMNS(*) AS VARCHAR) FROM " + table);
-        try (DuckDBAppender appender = duck.unwrap(DuckDBConnection.class).createAppender("spelled")) {
+        run(duck, "CREATE OR REPLACE TABLE spelled AS SELECT CAST(COLUMNS(*) AS VARCHAR) FROM " + table);
+        append(duck, "spelled", rows);
+        run(duck, "INSERT INTO " + table + " SELECT * FROM spelled");
+    }
+
+    /** With the division and the order of nulls that Basalt takes from PostgreSQL. */
+    static Connection openDuck() throws SQLException {
+        Connection duck = DriverManager.getConnection("jdbc:duckdb:");
+        run(duck, "SET integer_division = true; SET default_null_order = 'nulls_last_on_asc_first_on_desc'");
+        run(duck, "SET threads = 1; SET autoinstall_known_extensions = false");
+        return duck;
+    }
+
+    /** To a table whose columns are all text. */
+    static void append(Connection duck, String table, Collection<Object[]> rows) throws SQLException {
+        try (DuckDBAppender appender = duck.unwrap(DuckDBConnection.class).createAppender(table)) {
             for (Object[] row : rows) {
                 appender.beginRow();
                 for (Object value : row) {
@@ -212,11 +230,10 @@ final class Twins implements AutoCloseable {
                 appender.endRow();
             }
         }
-        inDuck("INSERT INTO " + table + " SELECT * FROM spelled");
     }
 
     /** Returns the update count. */
-    long inDuck(String sql) throws SQLException {
+    static long run(Connection duck, String sql) throws SQLException {
         try (Statement statement = duck.createStatement()) {
             statement.execute(sql);
             return statement.getUpdateCount();

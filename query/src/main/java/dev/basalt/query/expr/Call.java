@@ -1,5 +1,7 @@
 package dev.basalt.query.expr;
 
+import dev.basalt.core.row.FieldReader;
+import dev.basalt.core.row.Cells;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -16,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class Call {
     private final ColumnVector[] operands;
     private final ColumnVector out;
+    private final Cells found = new Cells(1);
     private int row;
 
     Call(ColumnVector[] operands, ColumnVector out) {
@@ -118,6 +121,12 @@ public final class Call {
     void give(byte[] bytes, int from, int to) {
         int at = reserve(to - from);
         System.arraycopy(bytes, from, result(), at, to - from);
+    }
+
+    /** Gives what a reader finds in an operand. */
+    void giveField(FieldReader reader, int operand) {
+        reader.read(array(operand), start(operand), length(operand), found, 0);
+        out.set(row, found, 0);
     }
 
     /** Gives a string for the caller to fill, and returns where it starts in {@link #result()}. */

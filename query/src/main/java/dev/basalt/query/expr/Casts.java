@@ -1,5 +1,6 @@
 package dev.basalt.query.expr;
 
+import dev.basalt.core.row.NumberText;
 import dev.basalt.core.row.Decimals;
 import dev.basalt.core.row.Values;
 import dev.basalt.model.Column;
@@ -74,20 +75,9 @@ public final class Casts {
 
     /** As {@link #cast}, with null for a value that it refuses. */
     public static Expr attempt(Expr operand, ColumnType type) {
-        Expr cast = cast(new Expr.Ref(0, operand.type()), type);
-        return new RowFunction(type, List.of(operand), true, () -> {
-            Evaluator evaluator = cast.evaluator();
-            ColumnBatch oneRow = ColumnBatch.of(List.of(operand.type()));
-            oneRow.setSize(1);
-            return call -> {
-                call.lend(0, oneRow.column(0));
-                try {
-                    call.giveValue(evaluator.evaluate(oneRow).get(0));
-                } catch (DataException _) {
-                    call.giveValue(null);
-                }
-            };
-        });
+        return operand.type().equals(type) || Constant.isNull(operand)
+                ? cast(operand, type)
+                : new Attempt(operand, cast(new Expr.Ref(0, operand.type()), type));
     }
 
     /** For storing in a column. Numbers are rounded to fit, but no part of a time is dropped. */
@@ -166,7 +156,30 @@ public final class Casts {
         if (to.kind() == Kind.DECIMAL && to.precision() > 0) {
             return convert(parse(text, ColumnType.DECIMAL), to);
         }
+        if (Types.isInteger(to) || to.isFloating()) {
+            return new RowFunction(to, List.of(text), true, () -> {
+                NumberText number = new NumberText();
+                return call -> call.give(parseNumber(call, number, to));
+            });
+        }
         return RowFunction.of(to, call -> call.giveValue(Spelling.parse(call.text(0), to)), text);
+    }
+
+    private static long parseNumber(Call call, NumberText number, ColumnType to) {
+        boolean read = to.isFloating()
+                ? number.readDouble(call.array(0), call.start(0), call.length(0))
+                : number.readLong(call.array(0), call.start(0), call.length(0));
+        if (!read) {
+            throw Spelling.refusal(call.text(0), to);
+        } else if (to.kind() != Kind.FLOAT || !Double.isFinite(Values.fromSortable(number.stored()))) {
+            return Types.checked(to, number.stored());
+        }
+        // By way of the double, it would be rounded twice.
+        float value = Float.parseFloat(call.text(0));
+        if (Float.isInfinite(value)) {
+            throw DataException.outOfRange(to);
+        }
+        return Values.sortable(value);
     }
 
     private static Expr toFloating(Expr operand, ColumnType to) {

@@ -78,33 +78,23 @@ final class Spelling {
                     case "false", "f", "no", "n", "off", "0" -> false;
                     default -> throw DataException.malformed(text, type);
                 };
-            case INT, LONG -> new BigDecimal(checked(word, INTEGER, text, type));
-            case DECIMAL -> new BigDecimal(checked(word, NUMBER, text, type));
-            case FLOAT, DOUBLE ->
-                switch (word) {
-                    case "nan" -> Double.NaN;
-                    case "infinity", "+infinity", "inf", "+inf" -> Double.POSITIVE_INFINITY;
-                    case "-infinity", "-inf" -> Double.NEGATIVE_INFINITY;
-                    default -> finite(checked(word, NUMBER, text, type), type);
-                };
+            case DECIMAL -> {
+                if (word.length() > MAX_NUMBER_CHARACTERS || !NUMBER.matcher(word).matches()) {
+                    throw DataException.malformed(text, type);
+                }
+                yield new BigDecimal(word);
+            }
+            case INT, LONG, FLOAT, DOUBLE -> throw new IllegalArgumentException("NumberText reads a " + type);
             case DATE, TIMESTAMP, INSTANT -> Times.rounded(parseTime(text, type), type);
             case TEXT, BYTES, JSON -> text;
         };
     }
 
-    private static String checked(String word, Pattern form, String text, ColumnType type) {
-        if (word.length() > MAX_NUMBER_CHARACTERS || !form.matcher(word).matches()) {
-            throw DataException.malformed(text, type);
-        }
-        return word;
-    }
-
-    private static double finite(String number, ColumnType type) {
-        double value = type.kind() == Kind.FLOAT ? Float.parseFloat(number) : Double.parseDouble(number);
-        if (Double.isInfinite(value)) {
-            throw DataException.outOfRange(type);
-        }
-        return value;
+    /** Why some text could not be read as an integer or a floating type. */
+    static DataException refusal(String text, ColumnType type) {
+        return (type.isFloating() ? NUMBER : INTEGER).matcher(text.trim().toLowerCase(Locale.ROOT)).matches()
+                ? DataException.outOfRange(type)
+                : DataException.malformed(text, type);
     }
 
     /** A date with an optional time and offset, as a time in UTC. */

@@ -73,17 +73,14 @@ final class CalciteRuntime {
             SqlLibraryOperators.TO_DATE_PG,
             SqlLibraryOperators.TO_TIMESTAMP_PG);
 
-    private static final Pattern STANDARD = Pattern.compile("JSON_.*|FORMAT JSON|IS (NOT )?(JSON .*|EMPTY)"
+    private static final Pattern STANDARD = Pattern.compile("JSON_OBJECT|JSON_ARRAY|FORMAT JSON|IS (NOT )?EMPTY"
             + "|BIT(AND|OR|XOR|NOT|COUNT)|LEFTSHIFT|[&^]|<<|ARRAY|MAP|ITEM|CARDINALITY");
-    private static final Set<String> GIVE_JSON = Set.of("JSON_OBJECT", "JSON_ARRAY", "JSON_QUERY");
-    /** JSON paths whose cost has no bound: those with a regular expression, or with two searches at any depth. */
-    private static final Pattern COSTLY_PATH = Pattern.compile("=~|\\.\\..*\\.\\.", Pattern.DOTALL);
+    private static final Set<String> GIVE_JSON = Set.of("JSON_OBJECT", "JSON_ARRAY");
     /** Results grow by a small factor at most, so this keeps them within the limit on values. */
     private static final int MAX_INPUT_CHARACTERS = 16 << 20;
 
     private final Function<RexNode, Expr> translator;
     private final List<Expr> inputs = new ArrayList<>();
-    private final Set<Integer> paths = new HashSet<>();
 
     private CalciteRuntime(Function<RexNode, Expr> translator) {
         this.translator = translator;
@@ -135,9 +132,6 @@ final class CalciteRuntime {
             } else if (operand instanceof RexCall inner && !SqlTypes.isScalar(operand.getType())) {
                 operands.add(rewrite(inner));
             } else {
-                if (isPath(operator.getName(), operands.size())) {
-                    paths.add(inputs.size());
-                }
                 inputs.add(translator.apply(operand));
                 ColumnType type = inputs.getLast().type();
                 RexNode input = new RexInputRef(inputs.size() - 1, SqlTypes.toSql(type, true));
@@ -156,14 +150,6 @@ final class CalciteRuntime {
         return function.equals("JSON_ARRAY") || (function.equals("JSON_OBJECT") && place % 2 == 0);
     }
 
-    private static boolean isPath(String function, int place) {
-        return switch (function) {
-            case "JSON_OBJECT", "JSON_ARRAY" -> false;
-            case "JSON_REMOVE" -> place > 0;
-            case "JSON_INSERT", "JSON_REPLACE", "JSON_SET" -> place % 2 == 1;
-            default -> function.startsWith("JSON_") && place == 1;
-        };
-    }
 
     private void read(Call call, @Nullable Object[] values, String name) {
         long characters = 0;
@@ -172,9 +158,6 @@ final class CalciteRuntime {
             if (values[place] instanceof String text) {
                 characters += text.length();
                 Limits.check(characters, MAX_INPUT_CHARACTERS, "characters of input to " + name);
-                if (paths.contains(place) && COSTLY_PATH.matcher(text).find()) {
-                    throw DataException.invalidArgument("a JSON path cannot use =~, or use .. twice");
-                }
             }
         }
     }

@@ -73,6 +73,8 @@ final class Calls {
     Expr build() {
         if (call.getOperator() instanceof ExplicitCast cast) {
             return cast.apply(operand(0));
+        } else if (call.getOperator() instanceof Lowered function) {
+            return function.apply(operands());
         } else if (call.getOperator().getName().equals("DATE_PART") || call.getKind() == SqlKind.EXTRACT) {
             return extract();
         } else if (call.getOperator() instanceof Builtin function) {

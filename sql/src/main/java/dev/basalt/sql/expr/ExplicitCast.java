@@ -26,7 +26,7 @@ import org.apache.calcite.sql2rel.SqlRexContext;
  * with the casts that it adds itself.
  */
 final class ExplicitCast extends SqlFunction {
-    private final ColumnType target;
+    final ColumnType target;
     /** The characters of text or the places of a second to keep, or a negative number for all. */
     private final int size;
 
@@ -60,8 +60,24 @@ final class ExplicitCast extends SqlFunction {
         ColumnType target = SqlTypes.toColumn(written);
         boolean sized = target.kind() == Kind.TEXT || target.kind() == Kind.TIMESTAMP || target.kind() == Kind.INSTANT;
         int size = sized && written.getTypeNameSpec() instanceof SqlBasicTypeNameSpec basic ? basic.getPrecision() : -1;
-        return context.getRexBuilder()
-                .makeCall(type, new ExplicitCast(target, size, nullOnError, type), List.of(operand));
+        return call(target, size, nullOnError, type, operand);
+    }
+
+    static ExplicitCast to(ColumnType target) {
+        return new ExplicitCast(target, -1, false, SqlTypes.toSql(target, true));
+    }
+
+    /** A cast of another operand to the same type. */
+    RexNode call(RexNode operand, boolean attempt) {
+        return call(target, size, attempt, SqlTypes.toSql(target, true), operand);
+    }
+
+    private static RexNode call(ColumnType target, int size, boolean nullOnError, RelDataType type, RexNode operand) {
+        RexNode source = JsonFields.asNumber(operand, target, nullOnError);
+        // A field that is left bare can be filtered by a scan.
+        return size < 0 && JsonFields.hasType(source, target)
+                ? source
+                : SqlTypes.REX_BUILDER.makeCall(type, new ExplicitCast(target, size, nullOnError, type), List.of(source));
     }
 
     Expr apply(Expr operand) {

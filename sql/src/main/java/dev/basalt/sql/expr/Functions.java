@@ -164,6 +164,7 @@ final class Functions {
 
         binary("DATE_PART", "tm:r", (unit, time) -> field(unit).extract(time));
         binary("DATE_TRUNC", "tm:=", (unit, time) -> field(unit).floor(time));
+        unary("DAY", "m:i", TimeField.DAY::extract);
         define("MAKE_DATE", "iii:d", x -> Times.makeDate(x.get(0), x.get(1), x.get(2)));
         unary(
                 "LAST_DAY",

@@ -61,7 +61,7 @@ public final class SqlOperators {
 
     /** These take the place of Calcite's operators of the same names. */
     private static final SqlOperatorTable OWN = SqlOperatorTables.of(Stream.of(
-                    Functions.all().stream(),
+                    Functions.all().stream(), JsonFunctions.all(),
                     Stream.of(
                             PLUS,
                             MINUS,
@@ -108,6 +108,9 @@ public final class SqlOperators {
     private static @Nullable SqlRexConvertlet convertlet(SqlCall call) {
         if (call.getOperator() instanceof Matching) {
             return Matching::convert;
+        } else if (call.getOperator() instanceof JsonFunctions.Rewritten function) {
+            return (context, _) -> function.rewrite(
+                    call.getOperandList().stream().map(context::convertExpression).toList());
         }
         return switch (call.getKind()) {
             case CAST, SAFE_CAST -> ExplicitCast::convert;

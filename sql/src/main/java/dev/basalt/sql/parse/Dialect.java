@@ -204,7 +204,7 @@ public final class Dialect {
             write(word, word.text() + " NULLS");
         } else if (Keywords.phrasesFrom(word).stream().anyMatch(in::accept)) {
             out.addAll(in.since(start));
-        } else if (Literals.rewrite(in, out)) {
+        } else if (Literals.rewrite(in, out) || JsonSyntax.rewrite(in, out)) {
             return;
         } else if (isFrameUnit(word)) {
             countsGroups = in.next().is("GROUPS");
