@@ -1,14 +1,14 @@
 package dev.basalt.sql;
 
-import java.sql.Statement;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import dev.basalt.Harness;
-import java.util.ArrayList;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.basalt.Harness;
 import java.sql.Connection;
-import java.util.Comparator;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 
 /** Asks both engines, and keeps every query on which they differ. */
@@ -47,11 +47,10 @@ final class Agreement {
         }
     }
 
-    /** DuckDB's optimizer gets about one query in ten thousand wrong, so its plain plan has the last word. */
+    /** DuckDB's optimizer now and then changes an answer, so its plain plan has the last word. */
     private List<List<Object>> unoptimized(String sql) throws SQLException {
         Twins.run(duck, "PRAGMA disable_optimizer");
         try {
-            System.out.println("ARBITER " + sql);
             return Answers.of(duck, sql);
         } finally {
             Twins.run(duck, "PRAGMA enable_optimizer");

@@ -53,8 +53,7 @@ final class Answers {
     }
 
     /** The first difference, if there is one. */
-    static Optional<String> difference(
-            Query query, List<List<Object>> expected, List<List<Object>> actual) {
+    static Optional<String> difference(Query query, List<List<Object>> expected, List<List<Object>> actual) {
         List<List<Object>> want = canonical(query, expected);
         List<List<Object>> got = canonical(query, actual);
         for (int row = 0; row < Math.max(want.size(), got.size()); row++) {

@@ -1,16 +1,18 @@
 package dev.basalt.sql;
 
-import dev.basalt.Harness;
-import static org.junit.jupiter.api.Assertions.assertTrue;
-import java.util.stream.Stream;
-import dev.basalt.report.TableReport;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.api.Test;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.basalt.Harness;
+import dev.basalt.report.TableReport;
 import java.sql.SQLException;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
 /** Seeded random statements give the same answers here as in DuckDB. {@code -Dbasalt.queries=N} asks more of them. */
 class DuckDbAgreementTest {
     private static final int ROWS = 6000;

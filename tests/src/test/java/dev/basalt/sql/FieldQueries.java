@@ -1,6 +1,16 @@
 package dev.basalt.sql;
 
 import dev.basalt.core.testing.RandomDocuments;
+import dev.basalt.model.JsonPath;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Random;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
 /** Random queries on the fields of {@link RandomDocuments}, each in Basalt's words and in DuckDB's. */
 final class FieldQueries {
     /** DuckDB's table has the document twice: in {@code spelled}, its numbers are strings. */
@@ -99,7 +109,8 @@ final class FieldQueries {
                     case JsonPath.Index index -> String.valueOf(index.index());
                 })
                 .toList();
-        return Stream.concat(Stream.of("@"), steps.stream().limit(steps.size() - 1L)).collect(Collectors.joining(" -> "))
+        return Stream.concat(Stream.of("@"), steps.stream().limit(steps.size() - 1L))
+                        .collect(Collectors.joining(" -> "))
                 + " ->> " + steps.getLast();
     }
 }

@@ -1,12 +1,34 @@
 package dev.basalt.sql;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import dev.basalt.Basalt;
+import dev.basalt.Durability;
 import dev.basalt.Harness;
-import dev.basalt.Table;
+import dev.basalt.Options;
+import dev.basalt.RecordTable;
 import dev.basalt.core.testing.ManualClock;
 import dev.basalt.core.testing.RandomDocuments;
+import dev.basalt.model.Row;
+import dev.basalt.sql.model.StatementException;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
 /** Queries on the fields of documents give DuckDB's answers, and the same answers before and after cooling. */
 class JsonAgreementTest {
     private static final int ROWS = Harness.scaled(3000, 80_000);
@@ -22,7 +44,9 @@ class JsonAgreementTest {
 
     @BeforeEach
     void open(@TempDir Path directory) {
-        store = Basalt.open(directory, Options.defaults().withDurability(Durability.BUFFERED).withClock(clock));
+        store = Basalt.open(
+                directory,
+                Options.defaults().withDurability(Durability.BUFFERED).withClock(clock));
         session = new Session(store);
     }
 
@@ -62,7 +86,8 @@ class JsonAgreementTest {
 
     private RandomDocuments fill(boolean typed, double oddShare) {
         if (typed) {
-            session.execute("CREATE TABLE docs (key TEXT PRIMARY KEY, value JSON)").close();
+            session.execute("CREATE TABLE docs (key TEXT PRIMARY KEY, value JSON)")
+                    .close();
         }
         RandomDocuments documents = new RandomDocuments(random, oddShare);
         write(typed, IntStream.range(0, ROWS), documents);
@@ -101,7 +126,10 @@ class JsonAgreementTest {
                         .map(row -> row.getValue() == null
                                 ? new Object[] {row.getKey(), null, null, null}
                                 : new Object[] {
-                                    row.getKey(), true, PlainJson.of(row.getValue(), false), PlainJson.of(row.getValue(), true)
+                                    row.getKey(),
+                                    true,
+                                    PlainJson.of(row.getValue(), false),
+                                    PlainJson.of(row.getValue(), true)
                                 })
                         .toList());
     }

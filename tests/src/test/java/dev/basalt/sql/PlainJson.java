@@ -1,12 +1,18 @@
 package dev.basalt.sql;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.io.JsonStringEncoder;
 import tools.jackson.core.json.JsonFactory;
-import java.nio.charset.CharacterCodingException;
+
 /**
  * Rewrites a document, as Jackson reads it, without what DuckDB reads otherwise than Basalt: it takes the first of
  * repeated keys, refuses lone surrogates, accepts some text that is not JSON, and spells numbers its own way.

@@ -1,8 +1,8 @@
 package dev.basalt.sql;
 
-import java.util.regex.Pattern;
-import java.util.regex.MatchResult;
 import java.math.BigDecimal;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 
 /**
  * A query with only one right answer.

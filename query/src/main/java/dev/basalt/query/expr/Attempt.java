@@ -1,10 +1,10 @@
 package dev.basalt.query.expr;
 
-import java.util.List;
 import dev.basalt.model.ColumnType;
-import dev.basalt.scan.ColumnVector;
 import dev.basalt.model.DataException;
 import dev.basalt.scan.ColumnBatch;
+import dev.basalt.scan.ColumnVector;
+import java.util.List;
 
 /**
  * An expression of one column, with null where it fails. A batch in which it fails is worked out again row by row.
@@ -21,7 +21,8 @@ record Attempt(Expr operand, Expr body) implements Expr {
     public Evaluator evaluator() {
         Evaluator source = operand.evaluator();
         Evaluator whole = body.evaluator();
-        Evaluator eachRow = new RowFunction(type(), List.of(new Expr.Ref(0, operand.type())), true, this::oneRow).evaluator();
+        Evaluator eachRow =
+                new RowFunction(type(), List.of(new Expr.Ref(0, operand.type())), true, this::oneRow).evaluator();
         ColumnVector[] input = new ColumnVector[1];
         ColumnBatch rows = new ColumnBatch(input);
         return batch -> {

@@ -1,11 +1,11 @@
 package dev.basalt.query.expr;
 
-import dev.basalt.core.row.FieldReader;
-import dev.basalt.core.row.Cells;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.basalt.core.row.Cells;
 import dev.basalt.core.row.Decimals;
+import dev.basalt.core.row.FieldReader;
 import dev.basalt.core.row.Values;
 import dev.basalt.model.ColumnType;
 import dev.basalt.model.Limits;

@@ -1,7 +1,7 @@
 package dev.basalt.query.expr;
 
-import dev.basalt.core.row.NumberText;
 import dev.basalt.core.row.Decimals;
+import dev.basalt.core.row.NumberText;
 import dev.basalt.core.row.Values;
 import dev.basalt.model.Column;
 import dev.basalt.model.ColumnType;
@@ -9,7 +9,6 @@ import dev.basalt.model.ColumnType.Kind;
 import dev.basalt.model.DataException;
 import dev.basalt.model.Limits;
 import dev.basalt.model.SchemaException;
-import dev.basalt.scan.ColumnBatch;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;

@@ -2,17 +2,18 @@ package dev.basalt.query.expr;
 
 import dev.basalt.core.row.FieldReader;
 import dev.basalt.model.ColumnType;
-import org.jspecify.annotations.Nullable;
-import java.util.EnumSet;
-import dev.basalt.model.JsonField;
-import java.util.ArrayList;
-import dev.basalt.model.JsonPath;
 import dev.basalt.model.DataException;
-import java.util.function.Function;
-import java.util.Locale;
-import java.util.List;
+import dev.basalt.model.JsonField;
 import dev.basalt.model.JsonField.Kind;
 import dev.basalt.model.JsonField.Reading;
+import dev.basalt.model.JsonPath;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /** Values inside JSON documents. {@link FieldReader} finds them, as it does for a scan. */
 public final class Json {
     private Json() {}

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.basalt.core.row.Decimals;
 import dev.basalt.model.ColumnType;
-import dev.basalt.model.ColumnType.Kind;
 import dev.basalt.model.DataException;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
@@ -79,7 +78,8 @@ final class Spelling {
                     default -> throw DataException.malformed(text, type);
                 };
             case DECIMAL -> {
-                if (word.length() > MAX_NUMBER_CHARACTERS || !NUMBER.matcher(word).matches()) {
+                if (word.length() > MAX_NUMBER_CHARACTERS
+                        || !NUMBER.matcher(word).matches()) {
                     throw DataException.malformed(text, type);
                 }
                 yield new BigDecimal(word);
@@ -92,7 +92,9 @@ final class Spelling {
 
     /** Why some text could not be read as an integer or a floating type. */
     static DataException refusal(String text, ColumnType type) {
-        return (type.isFloating() ? NUMBER : INTEGER).matcher(text.trim().toLowerCase(Locale.ROOT)).matches()
+        return (type.isFloating() ? NUMBER : INTEGER)
+                        .matcher(text.trim().toLowerCase(Locale.ROOT))
+                        .matches()
                 ? DataException.outOfRange(type)
                 : DataException.malformed(text, type);
     }

@@ -14,7 +14,6 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -73,8 +72,8 @@ final class CalciteRuntime {
             SqlLibraryOperators.TO_DATE_PG,
             SqlLibraryOperators.TO_TIMESTAMP_PG);
 
-    private static final Pattern STANDARD = Pattern.compile("JSON_OBJECT|JSON_ARRAY|FORMAT JSON|IS (NOT )?EMPTY"
-            + "|BIT(AND|OR|XOR|NOT|COUNT)|LEFTSHIFT|[&^]|<<|ARRAY|MAP|ITEM|CARDINALITY");
+    private static final Pattern STANDARD =
+            Pattern.compile("JSON_OBJECT|JSON_ARRAY|FORMAT JSON|IS (NOT )?EMPTY|ARRAY|MAP|ITEM|CARDINALITY");
     private static final Set<String> GIVE_JSON = Set.of("JSON_OBJECT", "JSON_ARRAY");
     /** Results grow by a small factor at most, so this keeps them within the limit on values. */
     private static final int MAX_INPUT_CHARACTERS = 16 << 20;
@@ -149,7 +148,6 @@ final class CalciteRuntime {
     private static boolean isMember(String function, int place) {
         return function.equals("JSON_ARRAY") || (function.equals("JSON_OBJECT") && place % 2 == 0);
     }
-
 
     private void read(Call call, @Nullable Object[] values, String name) {
         long characters = 0;

@@ -1,6 +1,7 @@
 package dev.basalt.sql.expr;
 
 import dev.basalt.query.expr.Arithmetic;
+import dev.basalt.query.expr.Bits;
 import dev.basalt.query.expr.Casts;
 import dev.basalt.query.expr.Choice;
 import dev.basalt.query.expr.Comparison;
@@ -115,9 +116,13 @@ final class Calls {
             case SIMILAR -> Regex.similar(operand(0), operand(1), escape());
             case TRIM -> trim();
             default ->
-                call.getOperator().getName().equals("||")
-                        ? StringBuilding.concatenate(operands())
-                        : CalciteRuntime.call(call, translator);
+                switch (call.getOperator().getName()) {
+                    case "||" -> StringBuilding.concatenate(operands());
+                    case "&" -> Functions.bitAnd(operand(0), operand(1));
+                    case "<<" -> Bits.shiftLeft(operand(0), operand(1));
+                    case "^" -> throw SqlTypes.unsupported("^, which could mean power() or bitxor(),");
+                    default -> CalciteRuntime.call(call, translator);
+                };
         };
     }
 

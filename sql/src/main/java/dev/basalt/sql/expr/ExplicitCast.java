@@ -77,7 +77,8 @@ final class ExplicitCast extends SqlFunction {
         // A field that is left bare can be filtered by a scan.
         return size < 0 && JsonFields.hasType(source, target)
                 ? source
-                : SqlTypes.REX_BUILDER.makeCall(type, new ExplicitCast(target, size, nullOnError, type), List.of(source));
+                : SqlTypes.REX_BUILDER.makeCall(
+                        type, new ExplicitCast(target, size, nullOnError, type), List.of(source));
     }
 
     Expr apply(Expr operand) {

@@ -2,6 +2,7 @@ package dev.basalt.sql.expr;
 
 import dev.basalt.model.ColumnType;
 import dev.basalt.query.expr.Arithmetic;
+import dev.basalt.query.expr.Bits;
 import dev.basalt.query.expr.Choice;
 import dev.basalt.query.expr.Comparison;
 import dev.basalt.query.expr.Constant;
@@ -37,6 +38,7 @@ final class Functions {
         functions.strings();
         functions.patterns();
         functions.numbers();
+        functions.bits();
         functions.times();
         return functions.all;
     }
@@ -158,6 +160,19 @@ final class Functions {
 
     private static Expr round(List<Expr> x, RoundingMode mode) {
         return x.size() == 1 ? Numbers.round(x.get(0), mode) : Numbers.round(x.get(0), x.get(1), mode);
+    }
+
+    private void bits() {
+        binary("BITAND", "cc:c", Functions::bitAnd);
+        binary("BITOR", "cc:c", (x, y) -> Bits.combine(x, y, (a, b) -> a | b));
+        binary("BITXOR", "cc:c", (x, y) -> Bits.combine(x, y, (a, b) -> a ^ b));
+        unary("BITNOT", "i:=", x -> Bits.combine(x, Constant.of(-1), (a, b) -> a ^ b));
+        unary("BITCOUNT", "i:i", Bits::count);
+        binary("LEFTSHIFT", "ii:=", Bits::shiftLeft);
+    }
+
+    static Expr bitAnd(Expr x, Expr y) {
+        return Bits.combine(x, y, (a, b) -> a & b);
     }
 
     private void times() {

@@ -1,21 +1,21 @@
 package dev.basalt.sql.expr;
 
-import org.apache.calcite.sql.SqlOperatorBinding;
-import org.apache.calcite.rex.RexLiteral;
+import dev.basalt.model.ColumnType;
+import dev.basalt.query.expr.Json;
+import dev.basalt.sql.model.SqlState;
+import dev.basalt.sql.model.StatementException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.calcite.rex.RexNode;
-import dev.basalt.model.ColumnType;
-import dev.basalt.sql.model.SqlState;
-import dev.basalt.query.expr.Json;
-import java.util.Deque;
-import org.apache.calcite.sql.type.SqlTypeUtil;
 import java.util.Optional;
 import org.apache.calcite.rex.RexCall;
-import dev.basalt.sql.model.StatementException;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlOperatorBinding;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
-import java.util.ArrayDeque;
-import java.util.HashMap;
 
 /**
  * The clauses of JSON_VALUE, JSON_QUERY or JSON_EXISTS. The parser has checked their order, and made operands of them:

@@ -1,24 +1,26 @@
 package dev.basalt.sql.expr;
 
 import static java.util.Objects.requireNonNull;
+
+import dev.basalt.model.ColumnType;
+import dev.basalt.model.DataException;
+import dev.basalt.model.JsonField;
+import dev.basalt.model.JsonField.Reading;
+import dev.basalt.model.JsonPath;
 import dev.basalt.query.expr.Casts;
+import dev.basalt.query.expr.Choice;
+import dev.basalt.query.expr.Json;
 import dev.basalt.sql.model.SqlState;
+import dev.basalt.sql.model.StatementException;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.rex.RexInputRef;
-import org.apache.calcite.rex.RexCall;
-import dev.basalt.model.ColumnType;
-import dev.basalt.sql.model.StatementException;
-import dev.basalt.query.expr.Json;
-import java.util.stream.Stream;
-import dev.basalt.model.JsonField;
-import dev.basalt.model.JsonPath;
-import dev.basalt.model.DataException;
 import org.jspecify.annotations.Nullable;
-import java.util.List;
-import dev.basalt.query.expr.Choice;
-import java.util.regex.Pattern;
-import dev.basalt.model.JsonField.Reading;
+
 /**
  * The calls that every JSON function comes down to: one reading of the value at one path. Where the path is a literal
  * and the document a table's column, a scan can give the same values without the documents.
@@ -56,8 +58,8 @@ public final class JsonFields {
 
     /** The field that an expression is, or null if it is anything more or less than a field of a column. */
     public static @Nullable Use fieldOf(RexNode node) {
-        return fixed(node) instanceof JsonField field
-                        && ((RexCall) node).getOperands().getFirst() instanceof RexInputRef column
+        JsonField field = fixed(node);
+        return field != null && ((RexCall) node).getOperands().getFirst() instanceof RexInputRef column
                 ? new Use(column.getIndex(), field)
                 : null;
     }
@@ -67,7 +69,8 @@ public final class JsonFields {
     }
 
     static boolean hasType(RexNode node, ColumnType type) {
-        return fixed(node) instanceof JsonField field && field.type().equals(type);
+        JsonField field = fixed(node);
+        return field != null && field.type().equals(type);
     }
 
     static boolean isStrict(RexNode path) {
@@ -98,7 +101,8 @@ public final class JsonFields {
 
     /** Takes the path on from that of the document, if it is itself a field. */
     static RexNode chained(RexNode document, JsonPath path, Reading reading) {
-        if (fixed(document) instanceof JsonField outer && outer.reading() == Reading.JSON) {
+        JsonField outer = fixed(document);
+        if (outer != null && outer.reading() == Reading.JSON) {
             JsonPath whole = new JsonPath(Stream.concat(outer.path().steps().stream(), path.steps().stream())
                     .toList());
             return call(((RexCall) document).getOperands().getFirst(), whole, reading);
@@ -116,8 +120,9 @@ public final class JsonFields {
      */
     static RexNode asNumber(RexNode operand, ColumnType target, boolean nullOnError) {
         boolean whole = target.equals(ColumnType.INT) || target.equals(ColumnType.LONG);
+        JsonField field = fixed(operand);
         if (!(whole || target.equals(ColumnType.DOUBLE))
-                || !(fixed(operand) instanceof JsonField field)
+                || field == null
                 || (field.reading() != Reading.TEXT && field.reading() != Reading.SCALAR)) {
             return operand;
         }

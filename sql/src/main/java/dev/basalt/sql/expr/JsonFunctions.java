@@ -1,40 +1,42 @@
 package dev.basalt.sql.expr;
 
-import org.apache.calcite.sql.SqlPostfixOperator;
 import static java.util.Objects.requireNonNull;
-import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.sql.type.OperandTypes;
-import org.apache.calcite.sql.type.InferTypes;
-import dev.basalt.model.JsonPath;
-import org.apache.calcite.sql.SqlCallBinding;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import org.apache.calcite.sql.type.ReturnTypes;
-import org.apache.calcite.sql.SqlKind;
-import java.util.function.Function;
-import java.math.BigDecimal;
-import dev.basalt.query.expr.Expr;
-import java.util.List;
-import java.util.Arrays;
-import dev.basalt.query.expr.Choice;
-import org.apache.calcite.sql.SqlFunctionCategory;
-import org.apache.calcite.sql.SqlOperatorBinding;
-import org.apache.calcite.rex.RexBuilder;
-import dev.basalt.query.expr.Constant;
-import java.util.Map;
-import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.sql.type.SqlTypeName;
+
 import dev.basalt.model.ColumnType;
-import dev.basalt.query.expr.Logic;
-import org.apache.calcite.sql.SqlFunction;
-import java.util.EnumSet;
-import dev.basalt.query.expr.Json;
-import java.util.stream.Stream;
-import org.apache.calcite.sql.type.SqlTypeUtil;
-import org.apache.calcite.sql.SqlOperator;
-import org.apache.calcite.rex.RexUtil;
 import dev.basalt.model.JsonField.Kind;
 import dev.basalt.model.JsonField.Reading;
+import dev.basalt.model.JsonPath;
+import dev.basalt.query.expr.Choice;
+import dev.basalt.query.expr.Constant;
+import dev.basalt.query.expr.Expr;
+import dev.basalt.query.expr.Json;
+import dev.basalt.query.expr.Logic;
 import dev.basalt.sql.expr.JsonFields.Way;
+import java.math.BigDecimal;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlCallBinding;
+import org.apache.calcite.sql.SqlFunction;
+import org.apache.calcite.sql.SqlFunctionCategory;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.SqlOperatorBinding;
+import org.apache.calcite.sql.SqlPostfixOperator;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.type.InferTypes;
+import org.apache.calcite.sql.type.OperandTypes;
+import org.apache.calcite.sql.type.ReturnTypes;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+
 /** The functions that look inside JSON, each rewritten to {@link JsonFields}. */
 final class JsonFunctions {
     private static final Map<String, Kind[]> TESTS = Map.of(
@@ -120,8 +122,10 @@ final class JsonFunctions {
         if (!clauses.hasFallbacks()) {
             return present;
         }
-        RexNode failed = JsonFields.isStrict(operands.get(1)) ? is(kind, Kind.INVALID, Kind.MISSING) : is(kind, Kind.INVALID);
-        return SqlTypes.REX_BUILDER.makeCall(SqlStdOperatorTable.CASE, failed, clauses.fallback("ERROR", kind), present);
+        RexNode failed =
+                JsonFields.isStrict(operands.get(1)) ? is(kind, Kind.INVALID, Kind.MISSING) : is(kind, Kind.INVALID);
+        return SqlTypes.REX_BUILDER.makeCall(
+                SqlStdOperatorTable.CASE, failed, clauses.fallback("ERROR", kind), present);
     }
 
     /** In plain comparisons, which a scan can take. */
@@ -131,7 +135,9 @@ final class JsonFunctions {
                 rex,
                 Arrays.stream(kinds)
                         .map(each -> rex.makeCall(
-                                SqlStdOperatorTable.EQUALS, kind, rex.makeExactLiteral(BigDecimal.valueOf(each.code()))))
+                                SqlStdOperatorTable.EQUALS,
+                                kind,
+                                rex.makeExactLiteral(BigDecimal.valueOf(each.code()))))
                         .toList());
     }
 
@@ -209,8 +215,9 @@ final class JsonFunctions {
 
         @Override
         public RexNode rewrite(List<RexNode> operands) {
-            RexNode test =
-                    is(JsonFields.read(operands.getFirst(), JsonPath.ROOT, Reading.KIND), requireNonNull(TESTS.get(kinds)));
+            RexNode test = is(
+                    JsonFields.read(operands.getFirst(), JsonPath.ROOT, Reading.KIND),
+                    requireNonNull(TESTS.get(kinds)));
             return negated ? SqlTypes.REX_BUILDER.makeCall(SqlStdOperatorTable.NOT, test) : test;
         }
     }

@@ -1,15 +1,15 @@
 package dev.basalt.sql.expr;
 
-import org.apache.calcite.sql.type.ReturnTypes;
-import org.apache.calcite.sql.type.OperandTypes;
-import org.apache.calcite.sql.SqlKind;
+import dev.basalt.model.ColumnType;
 import dev.basalt.query.expr.Expr;
 import java.util.List;
 import java.util.function.Function;
-import org.apache.calcite.sql.SqlFunctionCategory;
 import org.apache.calcite.rex.RexNode;
-import dev.basalt.model.ColumnType;
 import org.apache.calcite.sql.SqlFunction;
+import org.apache.calcite.sql.SqlFunctionCategory;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.type.OperandTypes;
+import org.apache.calcite.sql.type.ReturnTypes;
 
 /** A function that no statement names, but that others are rewritten to. Calcite tells such functions apart by name. */
 class Lowered extends SqlFunction {

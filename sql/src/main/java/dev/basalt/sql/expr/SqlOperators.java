@@ -61,7 +61,8 @@ public final class SqlOperators {
 
     /** These take the place of Calcite's operators of the same names. */
     private static final SqlOperatorTable OWN = SqlOperatorTables.of(Stream.of(
-                    Functions.all().stream(), JsonFunctions.all(),
+                    Functions.all().stream(),
+                    JsonFunctions.all(),
                     Stream.of(
                             PLUS,
                             MINUS,
@@ -109,8 +110,9 @@ public final class SqlOperators {
         if (call.getOperator() instanceof Matching) {
             return Matching::convert;
         } else if (call.getOperator() instanceof JsonFunctions.Rewritten function) {
-            return (context, _) -> function.rewrite(
-                    call.getOperandList().stream().map(context::convertExpression).toList());
+            return (context, _) -> function.rewrite(call.getOperandList().stream()
+                    .map(context::convertExpression)
+                    .toList());
         }
         return switch (call.getKind()) {
             case CAST, SAFE_CAST -> ExplicitCast::convert;

@@ -1,10 +1,11 @@
 package dev.basalt.sql.parse;
 
 import static java.util.Objects.requireNonNull;
-import java.util.function.BooleanSupplier;
-import java.util.Set;
+
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
 
 /** Rewrites the clauses of the standard's JSON functions as further operands, which the functions read. */
 final class JsonSyntax {
@@ -103,7 +104,8 @@ final class JsonSyntax {
             expression(() -> in.peek().is("ON") || in.peek().is(","), "a value");
             return;
         }
-        for (Map.Entry<String, String> each : requireNonNull(FALLBACKS.get(function)).entrySet()) {
+        for (Map.Entry<String, String> each :
+                requireNonNull(FALLBACKS.get(function)).entrySet()) {
             if (in.sees(each.getKey() + " ON")) {
                 in.expect(each.getKey());
                 write(each.getValue());
@@ -118,7 +120,8 @@ final class JsonSyntax {
         return !in.peek(-1).is(".")
                 && !Keywords.awaitsValue(in.peek(-1))
                 && (CLAUSES.contains(word)
-                        || (BEFORE_ON.contains(word) && (in.peek(1).is("ON") || in.peek(2).is("ON"))));
+                        || (BEFORE_ON.contains(word)
+                                && (in.peek(1).is("ON") || in.peek(2).is("ON"))));
     }
 
     private void expression(BooleanSupplier stop, String what) {
