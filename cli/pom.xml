@@ -15,6 +15,7 @@
     <distribution.directory>${project.build.directory}/basalt</distribution.directory>
     <!-- ./basalt sets this to compile, to build the distribution without passing through the test phases. -->
     <distribution.phase>package</distribution.phase>
+    <test.moduleFlags>--add-opens=java.base/java.nio=ALL-UNNAMED</test.moduleFlags>
     <jline.version>4.6.0</jline.version>
   </properties>
 

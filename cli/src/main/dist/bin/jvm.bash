@@ -4,7 +4,7 @@ require_jdk java
 
 java=(
     "$JAVA_HOME/bin/java" --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow
-    -XX:+UseSerialGC -XX:-UsePerfData
+    --add-opens=java.base/java.nio=ALL-UNNAMED -XX:+UseSerialGC -XX:-UsePerfData
     # The JVM's own warnings would go to standard output. A cache that it cannot use is no news.
     -Xlog:disable '-Xlog:all=warning,aot*=off,cds*=off:stderr'
 )

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -30,9 +31,12 @@ final class GetCommand extends TableCommand {
     @Nullable
     Format format;
 
+    @Mixin
+    AsOf asOf = new AsOf();
+
     @Override
     void run(Output out) {
-        try (Basalt db = openToRead()) {
+        try (Basalt db = openToRead(directory, asOf.tag)) {
             AnyTable table = AnyTable.open(db, tableName);
             Row row = table.require(key);
             if (format == Format.JSON) {

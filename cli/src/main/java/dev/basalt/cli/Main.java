@@ -20,7 +20,8 @@ public final class Main {
                 new Output(
                         new FileOutputStream(FileDescriptor.out),
                         new FileOutputStream(FileDescriptor.err),
-                        Boolean.getBoolean("basalt.terminal")),
+                        Boolean.getBoolean("basalt.terminal"),
+                        Boolean.getBoolean("basalt.progress")),
                 args));
     }
 

@@ -19,14 +19,22 @@ final class Output {
     private static final int PIPE = 0x1000;
     private static final int SOCKET = 0xC000;
 
+    private final OutputStream stream;
     private final Writer results;
     private final PrintStream notes;
     private final boolean terminal;
+    private final boolean showsProgress;
 
     /** Whoever was reading the results has stopped, as {@code head} does. */
     static final class ReaderGone extends RuntimeException {}
 
     Output(OutputStream results, OutputStream notes, boolean terminal) {
+        this(results, notes, terminal, false);
+    }
+
+    Output(OutputStream results, OutputStream notes, boolean terminal, boolean showsProgress) {
+        this.stream = results;
+        this.showsProgress = showsProgress;
         this.results = new BufferedWriter(new OutputStreamWriter(results, UTF_8), 32 << 10);
         this.notes = new PrintStream(notes, true, UTF_8);
         this.terminal = terminal;
@@ -35,6 +43,36 @@ final class Output {
     /** Whether results go straight to a terminal. */
     boolean isTerminal() {
         return terminal;
+    }
+
+    /** Whether standard error is a terminal. */
+    boolean showsProgress() {
+        return showsProgress;
+    }
+
+    /** Takes the place of the line that standard error's terminal stands on. */
+    void status(String text) {
+        notes.print("\r\033[K" + text);
+        notes.flush();
+    }
+
+    /** For results that are not lines of text. They go straight out, with no buffer. */
+    OutputStream bytes() {
+        return new OutputStream() {
+            @Override
+            public void write(int value) {
+                write(new byte[] {(byte) value}, 0, 1);
+            }
+
+            @Override
+            public void write(byte[] bytes, int offset, int length) {
+                try {
+                    stream.write(bytes, offset, length);
+                } catch (IOException e) {
+                    throw unwritable(e);
+                }
+            }
+        };
     }
 
     /** A line of results, with its control characters escaped. */

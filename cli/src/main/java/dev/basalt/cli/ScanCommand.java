@@ -5,6 +5,7 @@ import dev.basalt.model.KeyRange;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -41,12 +42,15 @@ final class ScanCommand extends TableCommand {
     @Option(names = "--format", paramLabel = "table|csv|json", description = "The default is table.")
     Format format = Format.TABLE;
 
+    @Mixin
+    AsOf asOf = new AsOf();
+
     @Override
     void run(Output out) {
         if (limit < 0) {
             throw new Failure("--limit cannot be negative");
         }
-        try (Basalt db = openToRead()) {
+        try (Basalt db = openToRead(directory, asOf.tag)) {
             AnyTable table = AnyTable.open(db, tableName);
             KeyRange range = range(table);
             RowPrinter printer = format.printer(out, table.schema());

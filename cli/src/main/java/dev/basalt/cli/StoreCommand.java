@@ -3,6 +3,7 @@ package dev.basalt.cli;
 import dev.basalt.Basalt;
 import dev.basalt.Options;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Parameters;
 
 /** A command whose first argument is a store's directory. */
@@ -17,7 +18,13 @@ abstract class StoreCommand extends Subcommand {
 
     /** Takes no lock and changes no file, so it works beside a live writer. */
     static Basalt openToRead(Path directory) {
-        return Basalt.open(existingStore(directory), Options.defaults().withReadOnly(true));
+        return openToRead(directory, null);
+    }
+
+    /** Likewise, as of a tag if there is one. */
+    static Basalt openToRead(Path directory, @Nullable String tag) {
+        return Basalt.open(
+                existingStore(directory), Options.defaults().withReadOnly(true).withAsOf(tag));
     }
 
     final Basalt openToChange() {

@@ -3,6 +3,7 @@ package dev.basalt.formats.spi;
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import com.google.common.io.CountingInputStream;
 import dev.basalt.formats.model.FileCompression;
+import dev.basalt.formats.model.FileFormat;
 import dev.basalt.formats.model.ReadOptions;
 import dev.basalt.formats.model.Rejected;
 import dev.basalt.model.ColumnType;
@@ -34,42 +35,35 @@ public final class InputFile {
     private final ReadOptions options;
     private final Map<String, ColumnType> tableTypes;
     private final Consumer<String> notes;
-    private final Path scratch;
+
     private final long size;
     private final FileCompression compression;
     private volatile @Nullable CountingInputStream latest;
 
-    /** For a file that no table awaits, with any scratch files beside it. */
+    /** For a file that no table awaits. */
     public InputFile(Path path, ReadOptions options, Consumer<String> notes) {
-        this(
-                path.toString(),
-                path,
-                options,
-                Map.of(),
-                notes,
-                path.toAbsolutePath().resolveSibling(""));
+        this(path.toString(), path, options, Map.of(), notes);
     }
 
     public InputFile(
-            String name,
-            Path path,
-            ReadOptions options,
-            Map<String, ColumnType> tableTypes,
-            Consumer<String> notes,
-            Path scratch) {
+            String name, Path path, ReadOptions options, Map<String, ColumnType> tableTypes, Consumer<String> notes) {
         this.name = name;
         this.path = path;
         this.options = options;
         this.tableTypes = tableTypes;
         this.notes = notes;
-        this.scratch = scratch;
+
         try (InputStream in = Files.newInputStream(path)) {
             size = Files.size(path);
             int magic = ByteBuffer.wrap(Arrays.copyOf(in.readNBytes(Integer.BYTES), Integer.BYTES))
                     .order(ByteOrder.LITTLE_ENDIAN)
                     .getInt();
-            // With deflate's number, so that a BSON document's length is not taken for it.
-            boolean gzipped = (magic & 0xFFFFFF) == (8 << 16 | GZIPInputStream.GZIP_MAGIC);
+            FileFormat format = options.format();
+            if (format != null && !format.isText() && FileCompression.ofName(path.toString()) == FileCompression.NONE) {
+                // A BSON document's length can look like either magic number, so only the name counts.
+                magic = 0;
+            }
+            boolean gzipped = (magic & 0xFFFF) == GZIPInputStream.GZIP_MAGIC;
             compression =
                     gzipped ? FileCompression.GZIP : magic == ZSTD_MAGIC ? FileCompression.ZSTD : FileCompression.NONE;
         } catch (IOException e) {
@@ -102,11 +96,6 @@ public final class InputFile {
     /** The columns of the table that the rows will join, if it exists. The file need not have them all. */
     public Map<String, ColumnType> tableTypes() {
         return tableTypes;
-    }
-
-    /** A directory for temporary files, which goes with all that is in it, even if the process is killed. */
-    public Path scratch() {
-        return scratch;
     }
 
     /** The bytes from their start, decompressed and buffered. It may be called any number of times. */
@@ -156,6 +145,10 @@ public final class InputFile {
 
     /** For what the file system or a format's library threw. */
     public FormatException unreadable(Exception cause) {
+        return unreadable(name, cause);
+    }
+
+    public static FormatException unreadable(String name, Exception cause) {
         String why = switch (cause) {
             case NoSuchFileException _ -> "there is no such file";
             case AccessDeniedException _ -> "permission to read it is denied";
