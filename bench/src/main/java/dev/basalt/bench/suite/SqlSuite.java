@@ -64,7 +64,7 @@ final class SqlSuite {
     /** The scan queries on clean stripes, and then under more and more overwritten rows. DuckDB stays clean. */
     static void scans(Trial trial) throws IOException, SQLException {
         ofScans(trial).run((suite, connection, overwriter) -> {
-            suite.eachAndMean(connection, Target.NO_WORSE, Target.of(2));
+            double[] clean = suite.eachAndMean(connection, Target.NO_WORSE, Target.of(2));
             suite.record("mean, each text planned anew", Target.NONE, suite.timings(connection, true));
             double done = 0;
             for (String percent : List.of("0.1", "1", "10")) {
@@ -76,7 +76,7 @@ final class SqlSuite {
                 suite.record(
                         title + "mean",
                         percent.equals("1") ? WHEN_OVERWRITTEN : Target.NONE,
-                        suite.timings(connection, false));
+                        trial.side() == Side.DUCKDB ? clean : suite.timings(connection, false));
             }
         });
     }
@@ -135,12 +135,13 @@ final class SqlSuite {
         }
     }
 
-    private void eachAndMean(Connection connection, Target each, Target mean) throws SQLException {
+    private double[] eachAndMean(Connection connection, Target each, Target mean) throws SQLException {
         double[] millis = timings(connection, false);
         for (int i = 0; i < millis.length; i++) {
             record(queries.get(i).name(), each, millis[i]);
         }
         record("mean", mean, millis);
+        return millis;
     }
 
     /** Records the geometric mean. */
