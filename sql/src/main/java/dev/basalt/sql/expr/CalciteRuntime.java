@@ -21,7 +21,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TimeZone;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 import org.apache.calcite.DataContext;
 import org.apache.calcite.DataContexts;
 import org.apache.calcite.avatica.util.ByteString;
@@ -35,7 +34,6 @@ import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlLibraryOperators;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
@@ -72,9 +70,7 @@ final class CalciteRuntime {
             SqlLibraryOperators.TO_DATE_PG,
             SqlLibraryOperators.TO_TIMESTAMP_PG);
 
-    private static final Pattern STANDARD =
-            Pattern.compile("JSON_OBJECT|JSON_ARRAY|FORMAT JSON|IS (NOT )?EMPTY|ARRAY|MAP|ITEM|CARDINALITY");
-    private static final Set<String> GIVE_JSON = Set.of("JSON_OBJECT", "JSON_ARRAY");
+    private static final Set<String> STANDARD = Set.of("ARRAY", "MAP", "ITEM", "CARDINALITY");
     /** Results grow by a small factor at most, so this keeps them within the limit on values. */
     private static final int MAX_INPUT_CHARACTERS = 16 << 20;
 
@@ -92,7 +88,7 @@ final class CalciteRuntime {
     private Expr compile(RexCall call) {
         RexNode rewritten = rewrite(call);
         String name = call.getOperator().getName();
-        ColumnType type = GIVE_JSON.contains(name) ? ColumnType.JSON : SqlTypes.toColumn(rewritten.getType());
+        ColumnType type = SqlTypes.toColumn(rewritten.getType());
         RelDataTypeFactory.Builder row = SqlTypes.FACTORY.builder();
         inputs.forEach(input -> row.add("c" + row.getFieldCount(), SqlTypes.toSql(input.type(), true)));
         Function1<DataContext, @Nullable Object @Nullable []> code;
@@ -120,7 +116,7 @@ final class CalciteRuntime {
 
     private RexNode rewrite(RexCall call) {
         SqlOperator operator = call.getOperator();
-        if (!LIBRARY.contains(operator) && !STANDARD.matcher(operator.getName()).matches()) {
+        if (!LIBRARY.contains(operator) && !STANDARD.contains(operator.getName())) {
             throw SqlTypes.unsupported(operator.getName());
         }
         List<RexNode> operands = new ArrayList<>();
@@ -133,20 +129,12 @@ final class CalciteRuntime {
             } else {
                 inputs.add(translator.apply(operand));
                 ColumnType type = inputs.getLast().type();
-                RexNode input = new RexInputRef(inputs.size() - 1, SqlTypes.toSql(type, true));
-                // Without this, JSON that goes into other JSON would become a string.
-                boolean nested = type.equals(ColumnType.JSON) && isMember(operator.getName(), operands.size());
-                operands.add(
-                        nested ? SqlTypes.REX_BUILDER.makeCall(SqlStdOperatorTable.JSON_TYPE_OPERATOR, input) : input);
+                operands.add(new RexInputRef(inputs.size() - 1, SqlTypes.toSql(type, true)));
             }
         }
         RelDataType type =
                 SqlTypeUtil.isCharacter(call.getType()) ? SqlTypes.toSql(ColumnType.TEXT, true) : call.getType();
         return call.clone(SqlTypes.FACTORY.createTypeWithNullability(type, true), operands);
-    }
-
-    private static boolean isMember(String function, int place) {
-        return function.equals("JSON_ARRAY") || (function.equals("JSON_OBJECT") && place % 2 == 0);
     }
 
     private void read(Call call, @Nullable Object[] values, String name) {
@@ -200,7 +188,7 @@ final class CalciteRuntime {
             case TIMESTAMP ->
                 LocalDateTime.ofInstant(Instant.ofEpochMilli(((Number) value).longValue()), ZoneOffset.UTC);
             case INSTANT -> Instant.ofEpochMilli(((Number) value).longValue());
-            case TEXT, JSON -> value.toString();
+            case TEXT -> value.toString();
             default -> value;
         };
     }

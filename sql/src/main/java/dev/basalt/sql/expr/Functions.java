@@ -7,6 +7,7 @@ import dev.basalt.query.expr.Choice;
 import dev.basalt.query.expr.Comparison;
 import dev.basalt.query.expr.Constant;
 import dev.basalt.query.expr.Expr;
+import dev.basalt.query.expr.JsonBuilding;
 import dev.basalt.query.expr.Numbers;
 import dev.basalt.query.expr.Regex;
 import dev.basalt.query.expr.StringBuilding;
@@ -38,6 +39,7 @@ final class Functions {
         functions.strings();
         functions.patterns();
         functions.numbers();
+        functions.json();
         functions.bits();
         functions.times();
         return functions.all;
@@ -160,6 +162,12 @@ final class Functions {
 
     private static Expr round(List<Expr> x, RoundingMode mode) {
         return x.size() == 1 ? Numbers.round(x.get(0), mode) : Numbers.round(x.get(0), x.get(1), mode);
+    }
+
+    private void json() {
+        define("JSON_OBJECT JSON_BUILD_OBJECT", "?t+:t", JsonBuilding::object);
+        define("JSON_ARRAY", "?t+:t", x -> JsonBuilding.array(x, false));
+        define("JSON_BUILD_ARRAY", "?t+:t", x -> JsonBuilding.array(x, true));
     }
 
     private void bits() {

@@ -10,6 +10,7 @@ import java.util.function.BooleanSupplier;
 /** Rewrites the clauses of the standard's JSON functions as further operands, which the functions read. */
 final class JsonSyntax {
     private static final Set<String> FUNCTIONS = Set.of("JSON_VALUE", "JSON_QUERY", "JSON_EXISTS");
+    private static final Set<String> BUILDERS = Set.of("JSON_OBJECT", "JSON_ARRAY");
     /** For each function, what may come before ON, as an expression. */
     private static final Map<String, Map<String, String>> FALLBACKS = Map.of(
             "JSON_VALUE", Map.of("NULL", "NULL"),
@@ -38,8 +39,30 @@ final class JsonSyntax {
         } else if (FUNCTIONS.contains(in.peek().spelling()) && in.peek(1).is("(")) {
             new JsonSyntax(in, out).call(in.next());
             return true;
+        } else if (BUILDERS.contains(in.peek().spelling()) && in.peek(1).is("(")) {
+            new JsonSyntax(in, out).builder(in.next());
+            return true;
         }
         return false;
+    }
+
+    /** A colon or VALUE after a key becomes a comma. */
+    private void builder(Token name) {
+        out.add(name.naming(name.spelling()));
+        out.add(in.next());
+        for (boolean more = !in.sees(")"); more; ) {
+            int start = in.place();
+            expression(
+                    () -> in.sees(",") || in.sees(":") || (in.sees("VALUE") && in.place() > start && followsValue()),
+                    "a value");
+            more = in.acceptAny(",", ":", "VALUE");
+            write(more ? "," : "");
+        }
+        out.add(in.next());
+    }
+
+    private boolean followsValue() {
+        return !in.peek(-1).is(".") && !Keywords.awaitsValue(in.peek(-1));
     }
 
     private void call(Token name) {
@@ -117,8 +140,7 @@ final class JsonSyntax {
 
     private boolean seesClause() {
         String word = in.peek().spelling();
-        return !in.peek(-1).is(".")
-                && !Keywords.awaitsValue(in.peek(-1))
+        return followsValue()
                 && (CLAUSES.contains(word)
                         || (BEFORE_ON.contains(word)
                                 && (in.peek(1).is("ON") || in.peek(2).is("ON"))));
