@@ -7,14 +7,17 @@ import dev.basalt.columnar.encoding.Dictionary;
 import dev.basalt.columnar.encoding.LongValues;
 import dev.basalt.columnar.encoding.PackedLongs;
 import dev.basalt.columnar.encoding.PageCheck;
+import dev.basalt.columnar.encoding.ScaledLongs;
 import dev.basalt.columnar.encoding.StringDictionary;
 import dev.basalt.columnar.encoding.StringReader;
 import dev.basalt.columnar.encoding.StringValues;
 import dev.basalt.columnar.encoding.Vectors;
+import dev.basalt.core.Cache;
 import dev.basalt.core.io.MappedFile;
 import dev.basalt.model.ColumnType;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,9 +31,12 @@ import org.jspecify.annotations.Nullable;
  */
 final class Chunk {
     private static final int ZONE_BYTES = 2 * Long.BYTES + Short.BYTES;
+    private static final int NOT_SCALED = -1;
 
     private final MemorySegment bytes;
     private final ChunkContext context;
+    private final Zone zone;
+    private final int scale;
     private final int rows;
     private final int nulls;
     private final int prefixOffset;
@@ -38,7 +44,15 @@ final class Chunk {
     private final @Nullable LongValues longs;
     private final @Nullable StringValues strings;
 
-    Chunk(MemorySegment bytes, Zone zone, boolean isLong, ChunkContext context, PageCheck pages) {
+    /** @param stringsOf opens the encoded values, if they are strings */
+    Chunk(
+            MemorySegment bytes,
+            Zone zone,
+            boolean isLong,
+            ChunkContext context,
+            Function<MemorySegment, StringValues> stringsOf) {
+        this.zone = zone;
+        this.scale = NOT_SCALED;
         this.bytes = bytes;
         this.context = context;
         rows = zone.rows();
@@ -55,7 +69,57 @@ final class Chunk {
         zonesOffset = prefixOffset + Byte.toUnsignedInt(bytes.get(ValueLayout.JAVA_BYTE, prefixOffset - 1L));
         MemorySegment values = bytes.asSlice(zonesOffset + (long) ZONE_BYTES * Vectors.count(rows));
         longs = isLong ? LongValues.read(values, rows, context) : null;
-        strings = isLong ? null : StringValues.read(values, rows, context, pages);
+        strings = isLong ? null : stringsOf.apply(values);
+    }
+
+    private Chunk(Chunk stored, int scale) {
+        this.scale = scale;
+        zone = stored.zone.asDoubles(scale);
+        bytes = stored.bytes;
+        context = stored.context;
+        rows = stored.rows;
+        nulls = stored.nulls;
+        prefixOffset = stored.prefixOffset;
+        zonesOffset = stored.zonesOffset;
+        longs = stored.longs == null ? null : new ScaledLongs(stored.longs, scale, rows);
+        strings = null;
+    }
+
+    /** A chunk that is in no file. What it decodes lives as long as it does. */
+    static Chunk onHeap(byte[] bytes, Zone zone, boolean isLong) {
+        ChunkContext context = ChunkContext.alone(new Cache(Long.MAX_VALUE));
+        return new Chunk(
+                MemorySegment.ofArray(bytes),
+                zone,
+                isLong,
+                context,
+                values -> StringValues.read(values, zone.rows(), context, PageCheck.NONE));
+    }
+
+    /** A view of its longs and their statistics, divided by a power of ten. */
+    Chunk asDoubles(int exponent) {
+        return new Chunk(this, exponent);
+    }
+
+    long bytes() {
+        return bytes.byteSize();
+    }
+
+    /** For a chunk on the heap. A dictionary is held a second time, decoded. */
+    long heapBytes() {
+        return bytes()
+                + (strings instanceof StringDictionary coded ? coded.entries().heapBytes() : 0);
+    }
+
+    /** Its strings, if they are split documents. */
+    @Nullable
+    SplitValues split() {
+        return strings instanceof SplitValues split ? split : null;
+    }
+
+    /** The statistics of all its rows. */
+    Zone zone() {
+        return zone;
     }
 
     static int bitmapBytes(int rows) {
@@ -118,11 +182,12 @@ final class Chunk {
     /** For a chunk that has values. */
     Zone zone(int vector) {
         long at = zonesOffset + (long) ZONE_BYTES * vector;
-        return new Zone(
+        Zone stored = new Zone(
                 bytes.get(MappedFile.LONG, at),
                 bytes.get(MappedFile.LONG, at + Long.BYTES),
                 bytes.get(MappedFile.SHORT, at + 2 * Long.BYTES),
                 Vectors.size(vector, rows));
+        return scale == NOT_SCALED ? stored : stored.asDoubles(scale);
     }
 
     /** Where a string would lie in a vector of strings that ascend evenly. */
@@ -132,9 +197,9 @@ final class Chunk {
 
     /** Where a long would lie in a vector of longs that ascend evenly. */
     int guessRow(int vector, long value) {
-        Zone zone = zone(vector);
-        double share = ((double) value - zone.min()) / Math.max(1, (double) zone.max() - zone.min());
-        return Vectors.firstRow(vector) + Math.clamp(Math.round(share * (zone.rows() - 1)), 0, zone.rows() - 1);
+        Zone bounds = zone(vector);
+        double share = ((double) value - bounds.min()) / Math.max(1, (double) bounds.max() - bounds.min());
+        return Vectors.firstRow(vector) + Math.clamp(Math.round(share * (bounds.rows() - 1)), 0, bounds.rows() - 1);
     }
 
     /** Reads every value, to check that the statistics here and in the footer are those of the data. */
@@ -158,5 +223,8 @@ final class Chunk {
 
     void evict() {
         context.evict();
+        if (strings instanceof SplitValues split) {
+            split.evict();
+        }
     }
 }

@@ -110,6 +110,15 @@ final class ChunkBuilder {
         rows++;
     }
 
+    /** The strings so far, of which a null row's is empty. */
+    ByteStrings strings() {
+        return strings;
+    }
+
+    boolean isNull(int row) {
+        return nulls.get(row);
+    }
+
     int rawBytes() {
         return isLong ? naturalBytes * (rows - nulls.cardinality()) : strings.offset(rows);
     }
@@ -172,19 +181,27 @@ final class ChunkBuilder {
     }
 
     ChunkEntry write(@Nullable Draft draft, FileOutput out) {
+        return draft == null
+                ? write(new byte[0], 0, Encoding.CONSTANT, out)
+                : write(draft.bytes(), draft.bulkBytes(rows), draft.encoding(), out);
+    }
+
+    /** Encodes the values hastily, as a chunk that is in no file. */
+    Chunk onHeap() {
+        Draft draft = draft(false, Aim.HASTE);
+        return Chunk.onHeap(
+                header().raw(draft == null ? new byte[0] : draft.bytes()).toArray(), zone(), isLong);
+    }
+
+    ChunkEntry write(byte[] values, int bulkBytes, Encoding encoding, FileOutput out) {
         Zone zone = zone();
         ByteWriter header = header();
-        if (draft == null) {
-            return new ChunkEntry(out.position(), 0, header.checksum(), zone, 0, Encoding.CONSTANT, 0);
-        }
-        byte[] values = draft.bytes();
-        int paged = ChunkPages.pagedBytes(draft.bulkBytes(rows));
+        int paged = ChunkPages.pagedBytes(bulkBytes);
         int length = ChunkPages.checksumBytes(paged) + header.length() + values.length;
         ByteWriter head = ChunkPages.checksums(values, paged, out.position() + length - paged)
                 .raw(header.array(), 0, header.length())
                 .raw(values, 0, values.length - paged);
-        ChunkEntry entry =
-                new ChunkEntry(out.position(), length, head.checksum(), zone, rawBytes(), draft.encoding(), paged);
+        ChunkEntry entry = new ChunkEntry(out.position(), length, head.checksum(), zone, rawBytes(), encoding, paged);
         out.write(head);
         out.write(values, values.length - paged, paged);
         return entry;

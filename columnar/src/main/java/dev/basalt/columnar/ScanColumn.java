@@ -27,7 +27,7 @@ final class ScanColumn {
 
     private final Stripe stripe;
     private final int id;
-    private final int number;
+    private final ChunkSource source;
     private final ScanCounters counters;
     private final ScanBuffers buffers;
     private final int bufferNumber;
@@ -47,15 +47,15 @@ final class ScanColumn {
     private int decodedVector = -1;
 
     /** Array 0 of the buffers is every column's scratch, and the one of {@code bufferNumber} is this one's own. */
-    ScanColumn(Stripe stripe, int id, ScanCounters counters, ScanBuffers buffers, int bufferNumber) {
+    ScanColumn(
+            Stripe stripe, int id, ChunkSource source, ScanCounters counters, ScanBuffers buffers, int bufferNumber) {
         this.stripe = stripe;
         this.id = id;
-        this.number = stripe.columns().numberOf(id);
+        this.source = source;
         this.counters = counters;
         this.buffers = buffers;
         this.bufferNumber = bufferNumber;
-        this.zone =
-                number < 0 ? Zone.allNull(stripe.rows()) : stripe.entry(number).zone();
+        this.zone = source.zone();
     }
 
     /** The statistics of the whole chunk. Unless they show some values, only {@link #fill} may be called. */
@@ -65,11 +65,11 @@ final class ScanColumn {
 
     Chunk chunk() {
         if (chunk == null) {
-            chunk = stripe.chunk(number);
+            chunk = source.chunk().get();
             dictionary = chunk.dictionary();
             numbers = dictionary != null ? dictionary.codes() : chunk.longs();
             scratch = buffers.array(0, LongValues.SCRATCH_LONGS);
-            counters.addColumnBytes(id, stripe.bytesRead(number));
+            counters.addColumnBytes(id, source.bytes().getAsLong());
         }
         return chunk;
     }

@@ -76,6 +76,12 @@ final class StripeColumns {
         return columnId == EXPIRY.id() ? expiry() : codec.schema().indexOfId(columnId);
     }
 
+    /** Whether the JSON documents among a column's values are split. */
+    boolean holdsDocuments(int column) {
+        ColumnType type = get(column).type();
+        return !isKey(column) && type.equals(codec.isRaw() ? ColumnType.BYTES : ColumnType.JSON);
+    }
+
     boolean isKey(int column) {
         return inKey.get(column);
     }

@@ -203,22 +203,32 @@ public final class StripeFile implements SortedFile {
         return new StripeScan(stripe, request, fromPosition - stripe.start(), toPosition - stripe.start(), masked);
     }
 
-    /** In the schema's order, with expiry last. It reads the footer alone. */
+    /** In the schema's order, with expiry last. It reads the footer, and the lists of parts of split documents. */
     public List<ColumnUsage> columnUsage() {
         List<ColumnUsage> usage = new ArrayList<>();
         for (int column = 0; column < columns.count(); column++) {
             Map<String, Integer> encodings = new TreeMap<>();
             long storedBytes = 0;
             long rawBytes = 0;
+            List<ColumnUsage.Part> parts = new ArrayList<>();
             for (Stripe stripe : stripes) {
                 ChunkEntry entry = stripe.entry(column);
                 encodings.merge(entry.encoding().label(), 1, Integer::sum);
                 storedBytes += entry.length();
                 rawBytes += entry.rawBytes();
+                SplitValues split = stripe.split(column);
+                if (split != null) {
+                    storedBytes += split.storedBytes();
+                    parts.addAll(split.usage());
+                }
             }
             if (column != columns.expiry() || rawBytes > 0) {
                 usage.add(new ColumnUsage(
-                        columns.get(column).id(), Collections.unmodifiableMap(encodings), storedBytes, rawBytes));
+                        columns.get(column).id(),
+                        Collections.unmodifiableMap(encodings),
+                        storedBytes,
+                        rawBytes,
+                        List.copyOf(parts)));
             }
         }
         return List.copyOf(usage);

@@ -3,6 +3,7 @@ package dev.basalt.columnar;
 import dev.basalt.columnar.encoding.Vectors;
 import dev.basalt.core.filter.ScanBuffers;
 import dev.basalt.core.filter.ScanCounters;
+import dev.basalt.core.filter.ScanNames;
 import dev.basalt.core.filter.ScanRequest;
 import dev.basalt.scan.BatchCursor;
 import dev.basalt.scan.ColumnBatch;
@@ -50,7 +51,22 @@ final class StripeScan implements BatchCursor {
 
     private ScanColumn column(int id) {
         return columnsById.computeIfAbsent(
-                id, _ -> new ScanColumn(stripe, id, request.counters(), buffers, columnsById.size() + 1));
+                id, _ -> new ScanColumn(stripe, id, source(id), request.counters(), buffers, columnsById.size() + 1));
+    }
+
+    private ChunkSource source(int id) {
+        ScanNames.Field field = request.fields().apply(id);
+        int number = stripe.columns().numberOf(field == null ? id : field.documentsId());
+        if (number < 0) {
+            return ChunkSource.allNull(stripe.rows());
+        }
+        try {
+            return field == null
+                    ? stripe.source(number)
+                    : new FieldChunks(stripe, number, field.field()).source(fromRow, toRow);
+        } catch (RuntimeException e) {
+            throw stripe.malformed(e);
+        }
     }
 
     @Override

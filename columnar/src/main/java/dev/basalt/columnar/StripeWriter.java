@@ -17,7 +17,9 @@ import dev.basalt.model.Limits;
 import dev.basalt.scan.ColumnBatch;
 import dev.basalt.scan.ColumnVector;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -177,7 +179,7 @@ public final class StripeWriter implements SortedFileWriter {
         ChunkBuilder[] full = chunks.clone();
         // Not reused: over many stripes, every column's buffer could otherwise grow to a stripe's size.
         Arrays.setAll(chunks, this::newChunk);
-        encoding.add(new Ended(full, heldEntryBytes, CompletableFuture.supplyAsync(() -> encode(full, aim), pool)));
+        encoding.add(new Ended(heldEntryBytes, CompletableFuture.supplyAsync(() -> encode(full, aim), pool)));
         stripeSizes.unsigned(heldRows);
         stripeCount++;
         heldRows = 0;
@@ -186,31 +188,38 @@ public final class StripeWriter implements SortedFileWriter {
     }
 
     /** May run on another thread. */
-    private @Nullable Draft[] encode(ChunkBuilder[] full, Aim aim) {
+    private List<Encoded> encode(ChunkBuilder[] full, Aim aim) {
         @Nullable Draft[] drafts = new Draft[full.length];
+        List<Encoded> encoded = new ArrayList<>();
         for (int column = 0; column < full.length; column++) {
-            drafts[column] = full[column].draft(columns.isKey(column), aim);
+            ChunkBuilder chunk = full[column];
+            SplitDraft split = columns.holdsDocuments(column) ? SplitDraft.of(chunk, aim) : null;
+            Draft draft = split != null ? null : chunk.draft(columns.isKey(column), aim);
+            drafts[column] = draft;
+            encoded.add(split != null ? split::write : file -> chunk.write(draft, file));
         }
         // Every scan reads the expiry, so it leans on nothing.
         Draft.relate(Arrays.copyOf(drafts, columns.expiry()));
-        return drafts;
+        return encoded;
     }
 
     /** Writes ended stripes, in order, until only so many are left. */
     private void writeEncoded(int left) {
         while (encoding.size() > left) {
             Ended stripe = encoding.remove();
-            @Nullable Draft[] drafts = Tasks.result(stripe.drafts);
             long start = out.position();
-            for (int column = 0; column < drafts.length; column++) {
-                stripe.chunks[column].write(drafts[column], out).write(chunkEntries);
+            for (Encoded chunk : Tasks.result(stripe.chunks)) {
+                chunk.write(out).write(chunkEntries);
             }
             shareStored = Math.min(1, (double) (out.position() - start) / Math.max(1, stripe.entryBytes));
         }
     }
 
-    @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    private record Ended(ChunkBuilder[] chunks, long entryBytes, CompletableFuture<@Nullable Draft[]> drafts) {}
+    private interface Encoded {
+        ChunkEntry write(FileOutput out);
+    }
+
+    private record Ended(long entryBytes, CompletableFuture<List<Encoded>> chunks) {}
 
     @Override
     public long bytes() {

@@ -1,5 +1,7 @@
 package dev.basalt.columnar;
 
+import dev.basalt.columnar.encoding.ScaledLongs;
+
 /**
  * The statistics of a vector or a chunk. The bounds cover the rows that are not null, and mean nothing if there is none.
  * For byte strings they are {@link StringHeads}.
@@ -11,5 +13,12 @@ record Zone(long min, long max, int nulls, int rows) {
 
     boolean isAllNull() {
         return nulls == rows;
+    }
+
+    /** For longs that are read as doubles, after division by a power of ten. */
+    Zone asDoubles(int scale) {
+        return isAllNull()
+                ? this
+                : new Zone(ScaledLongs.scaled(min, scale), ScaledLongs.scaled(max, scale), nulls, rows);
     }
 }

@@ -21,6 +21,12 @@ public record JsonPath(List<Step> steps) {
 
     /** The member of an object that has this name, once unescaped. Of several, the last. */
     public record Key(String name) implements Step {
+        public Key {
+            if (name.codePoints().anyMatch(point -> Character.getType(point) == Character.SURROGATE)) {
+                throw new SchemaException("a key in a JSON path must be valid text");
+            }
+        }
+
         @Override
         public String toString() {
             return BARE.matcher(name).matches()

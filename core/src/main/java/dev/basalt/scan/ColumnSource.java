@@ -11,7 +11,8 @@ public interface ColumnSource {
 
     /**
      * Reads the named columns of the rows in {@code range} that pass {@code filter}, as they are at this moment, in no
-     * set order. With no columns, the batches only count rows. The scan must be closed.
+     * set order. With no columns, the batches only count rows. The scan must be closed. Both the list and the
+     * filter may name a field of JSON documents, by {@link dev.basalt.model.JsonField#in}.
      */
     ColumnScan scanColumns(List<String> columns, Filter filter, KeyRange range);
 }

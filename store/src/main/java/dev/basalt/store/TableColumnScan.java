@@ -8,13 +8,12 @@ import dev.basalt.core.Mutation;
 import dev.basalt.core.filter.FilterBinder;
 import dev.basalt.core.filter.Predicate;
 import dev.basalt.core.filter.ScanCounters;
+import dev.basalt.core.filter.ScanNames;
 import dev.basalt.core.filter.ScanRequest;
-import dev.basalt.core.row.RowFormat;
 import dev.basalt.model.ClosedException;
 import dev.basalt.model.Column;
 import dev.basalt.model.Filter;
 import dev.basalt.model.KeyRange;
-import dev.basalt.model.Schema;
 import dev.basalt.scan.BatchCursor;
 import dev.basalt.scan.ColumnBatch;
 import dev.basalt.scan.ColumnScan;
@@ -43,6 +42,7 @@ public final class TableColumnScan implements ColumnScan {
     private final ReadPoint point;
     private final boolean courteous;
     private final TableState table;
+    private final ScanNames names;
     private final List<Column> columns;
     private final ScanRequest request;
     private final Splits splits;
@@ -54,15 +54,16 @@ public final class TableColumnScan implements ColumnScan {
         courteous = point.engine.courtesy.beginScan();
         try {
             table = point.table(definition);
-            Schema schema = ExpiryColumn.scannedSchema(table.format());
-            this.columns = columns.stream().map(schema::column).toList();
+            names = new ScanNames(ExpiryColumn.scannedSchema(table.format()));
+            this.columns = columns.stream().map(names::column).toList();
 
             boolean raw = !definition.isTyped();
             request = new ScanRequest(
-                    raw ? ExpiryColumn.asStored(this.columns) : this.columns,
-                    bind(filter, table.format()),
-                    point.now(),
-                    new ScanCounters());
+                            raw ? ExpiryColumn.asStored(this.columns) : this.columns,
+                            bind(filter),
+                            point.now(),
+                            new ScanCounters())
+                    .naming(names);
             splits = new Splits(point.engine.sources, table.format());
             table.heat().noteColumnScan(point.engine.now());
             ReadSet.Scan read = point.noteScan(table, range, false);
@@ -77,9 +78,9 @@ public final class TableColumnScan implements ColumnScan {
         }
     }
 
-    private static Predicate bind(Filter filter, RowFormat format) {
-        Predicate predicate = FilterBinder.bind(filter, ExpiryColumn.scannedSchema(format));
-        return format.current().isRaw() ? ExpiryColumn.asStored(predicate) : predicate;
+    private Predicate bind(Filter filter) {
+        Predicate predicate = FilterBinder.bind(filter, names);
+        return table.format().current().isRaw() ? ExpiryColumn.asStored(predicate) : predicate;
     }
 
     /** A transaction fails once a row that it read has expired, and batches do not say when theirs will. */
@@ -137,7 +138,7 @@ public final class TableColumnScan implements ColumnScan {
 
     @Override
     public BatchCursor split(int index, Filter hint) {
-        return split(index, request.narrowedBy(bind(hint, table.format())));
+        return split(index, request.narrowedBy(bind(hint)));
     }
 
     private BatchCursor split(int index, ScanRequest asked) {
@@ -190,7 +191,7 @@ public final class TableColumnScan implements ColumnScan {
 
     @Override
     public ScanStats stats() {
-        return request.counters().stats(table.format().schema());
+        return request.counters().stats(names);
     }
 
     @Override

@@ -15,7 +15,9 @@ import dev.basalt.core.EntryCursor;
 import dev.basalt.core.Lookup;
 import dev.basalt.core.SortedFile;
 import dev.basalt.core.filter.FilterBinder;
+import dev.basalt.core.filter.Predicate;
 import dev.basalt.core.filter.ScanCounters;
+import dev.basalt.core.filter.ScanNames;
 import dev.basalt.core.filter.ScanRequest;
 import dev.basalt.core.io.Directory;
 import dev.basalt.core.io.FileKind;
@@ -39,9 +41,20 @@ import dev.basalt.scan.ColumnVector;
 import dev.basalt.sstable.SSTable;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Every way to read a damaged file or store. Each may succeed or report damage; anything else escapes, as a finding. */
 final class Readings {
+    private static final List<String> FIELDS = Stream.of(
+                    "$.n as long",
+                    "$.at[0] as double",
+                    "$.at[1] as text",
+                    "$.text as text",
+                    "$.at as kind",
+                    "$.rare as json")
+            .map(field -> field + " in document")
+            .toList();
+
     private Readings() {}
 
     static void ofFile(FileKind kind, byte[] bytes, byte[] key) {
@@ -91,7 +104,19 @@ final class Readings {
         for (Filter filter : filtersFor(schema)) {
             ScanRequest request =
                     new ScanRequest(schema.columns(), FilterBinder.bind(filter, schema), 10, new ScanCounters());
-            unlessDamaged(() -> drain(file.scan(request, 0, file.stripeStart(1), null), schema));
+            unlessDamaged(() -> drain(file.scan(request, 0, file.stripeStart(1), null)));
+        }
+        if (schema.equals(VariedTable.SCHEMA)) {
+            byField(file, new ScanNames(schema));
+        }
+    }
+
+    private static void byField(StripeFile file, ScanNames names) {
+        for (String name : FIELDS) {
+            Predicate filter = FilterBinder.bind(Filter.isNotNull(name), names);
+            ScanRequest request =
+                    new ScanRequest(List.of(names.column(name)), filter, 10, new ScanCounters()).naming(names);
+            unlessDamaged(() -> drain(file.scan(request, 0, file.stripeStart(1), null)));
         }
     }
 
@@ -101,9 +126,9 @@ final class Readings {
                 : List.of(Filter.all());
     }
 
-    private static void drain(BatchCursor batches, Schema schema) {
+    private static void drain(BatchCursor batches) {
         for (ColumnBatch batch = batches.next(); batch != null; batch = batches.next()) {
-            for (int column = 0; column < schema.columns().size(); column++) {
+            for (int column = 0; column < batch.width(); column++) {
                 ColumnVector vector = batch.column(column);
                 for (int row = 0; row < batch.size(); row++) {
                     assertEquals(vector.isNull(row), vector.get(row) == null);
@@ -166,7 +191,7 @@ final class Readings {
                 table.schema().columns().stream().map(Column::name).toList();
         unlessDamaged(() -> {
             try (ColumnScan scan = table.scanColumns(columns, Filter.all(), KeyRange.all())) {
-                drain(scan.batches(), table.schema());
+                drain(scan.batches());
             }
         });
     }

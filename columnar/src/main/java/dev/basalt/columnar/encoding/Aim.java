@@ -7,7 +7,9 @@ package dev.basalt.columnar.encoding;
 public enum Aim {
     SPEED(1),
     /** For a file so small that scanning it takes microseconds in any encoding. */
-    SIZE(1.0 / 16);
+    SIZE(1.0 / 16),
+    /** For a chunk that a scan is waiting for: nothing is worth trying but packing and a dictionary of strings. */
+    HASTE(1 << 16);
 
     private final double shareOfPrice;
 

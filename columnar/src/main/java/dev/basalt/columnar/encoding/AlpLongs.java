@@ -23,7 +23,7 @@ final class AlpLongs implements LongValues {
     private static final int SAMPLES = 64;
     private static final int PATCH_BITS = RowList.SLOT_BITS + Long.SIZE;
 
-    private record Scale(int exponent, double power, boolean single) {
+    record Scale(int exponent, double power, boolean single) {
         static Scale of(int exponent, boolean single) {
             return new Scale(exponent, Math.pow(10, exponent), single);
         }

@@ -26,7 +26,7 @@ public final class ChunkContext {
     }
 
     /** For a sequence that leans on no other. */
-    static ChunkContext alone(Cache cache) {
+    public static ChunkContext alone(Cache cache) {
         return new ChunkContext(cache, (_, _) -> {
             throw new IllegalArgumentException("expected a sequence that stands alone");
         });

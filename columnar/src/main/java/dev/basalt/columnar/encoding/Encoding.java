@@ -19,7 +19,8 @@ public enum Encoding {
     FRONT_CODING(12, "front coding"),
     SHARED_CODES(13, "shared codes"),
     LOOKUP(14, "look-up"),
-    DIFFERENCE(15, "difference");
+    DIFFERENCE(15, "difference"),
+    DOCUMENTS(16, "split JSON");
 
     private final int tag;
     private final String label;

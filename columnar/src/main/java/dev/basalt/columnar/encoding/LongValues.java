@@ -19,6 +19,7 @@ public sealed interface LongValues
                 LongDictionary,
                 LookupLongs,
                 DifferenceLongs,
+                ScaledLongs,
                 CheckedCodes {
     /** The length of the scratch array that {@link #decode} needs. Only a difference uses the second half. */
     int SCRATCH_LONGS = 2 * Vectors.ROWS;

@@ -100,7 +100,7 @@ final class Sections {
             case SHARED_CODES -> LookupLongs.readOwner(this, rows);
             case LOOKUP -> LookupLongs.readFollower(this, rows);
             case DIFFERENCE -> new DifferenceLongs(this, rows);
-            case PLAIN, ZSTD_FRAMES, FSST, FRONT_CODING ->
+            case PLAIN, ZSTD_FRAMES, FSST, FRONT_CODING, DOCUMENTS ->
                 throw new IllegalArgumentException("expected an encoding of longs");
         };
     }

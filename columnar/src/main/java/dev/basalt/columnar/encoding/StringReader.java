@@ -10,7 +10,7 @@ public abstract class StringReader {
 
     private int checks;
 
-    StringReader() {}
+    protected StringReader() {}
 
     /** Call this before reading any of the bulk. */
     final void check(PageCheck pages, int from, int length) {

@@ -6,8 +6,7 @@ import java.lang.foreign.MemorySegment;
  * An encoded sequence of byte strings, read in place by any thread. What a null row holds means nothing. Malformed bytes
  * give some value or a runtime exception, which the caller reports as damage.
  */
-public sealed interface StringValues
-        permits PlainStrings, StringDictionary, ZstdStrings, FsstStrings, FrontCodedStrings {
+public interface StringValues {
     /** No sequence's strings add up to more, so this bounds what malformed lengths can make a reader allocate. */
     int MAX_BYTES = 32 << 20;
 

@@ -33,10 +33,10 @@ public final class FilterBinder {
     /** Whatever evaluates a predicate recurses this deep. */
     private static final int MAX_DEPTH = 256;
 
-    private final Schema schema;
+    private final ScanNames names;
 
-    private FilterBinder(Schema schema) {
-        this.schema = schema;
+    private FilterBinder(ScanNames names) {
+        this.names = names;
     }
 
     /** A filter, or its negation. */
@@ -47,7 +47,12 @@ public final class FilterBinder {
      * double column it is first rounded to a double, as in SQL.
      */
     public static Predicate bind(Filter filter, Schema schema) {
-        return new FilterBinder(schema).join(new Term(filter, false), true, 0);
+        return bind(filter, new ScanNames(schema));
+    }
+
+    /** For a filter that may name JSON fields. */
+    public static Predicate bind(Filter filter, ScanNames names) {
+        return new FilterBinder(names).join(new Term(filter, false), true, 0);
     }
 
     /**
@@ -66,7 +71,7 @@ public final class FilterBinder {
                 case Filter.Not not -> pending.push(new Term(not.filter(), !negated));
                 case Filter.IsNull test ->
                     operands.add(
-                            new Predicate.IsNull(schema.column(test.column()).id(), !negated));
+                            new Predicate.IsNull(names.column(test.column()).id(), !negated));
                 case Filter.Comparison comparison -> operands.add(compare(comparison, negated));
                 case Filter.And and
                 when all != negated -> and.filters().reversed().forEach(unroll);
@@ -120,7 +125,7 @@ public final class FilterBinder {
     }
 
     private Predicate compare(Filter.Comparison comparison, boolean negated) {
-        Column column = schema.column(comparison.column());
+        Column column = names.column(comparison.column());
         ColumnType type = column.type();
         Filter.Operator operator = comparison.operator();
         if (operator == Filter.Operator.STARTS_WITH

@@ -38,12 +38,13 @@ public final class ScanCounters {
     }
 
     public ScanStats stats(Schema schema) {
+        return stats(new ScanNames(schema));
+    }
+
+    public ScanStats stats(ScanNames names) {
         Map<String, Long> byName = new TreeMap<>();
         bytesByColumnId.forEach((id, bytes) -> byName.put(
-                id == EXPIRY_COLUMN_ID
-                        ? "(expiry)"
-                        : schema.columns().get(schema.indexOfId(id)).name(),
-                bytes));
+                id == EXPIRY_COLUMN_ID ? "(expiry)" : names.column(id).name(), bytes));
         return new ScanStats(
                 Collections.unmodifiableMap(byName),
                 rowBytes.sum(),

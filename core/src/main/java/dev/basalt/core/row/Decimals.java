@@ -45,7 +45,8 @@ public final class Decimals {
         return POWERS_OF_TEN[exponent];
     }
 
-    private static int digits(long magnitude) {
+    /** Of a number that is not negative. Zero has none. */
+    public static int digits(long magnitude) {
         // 1233 / 4096 is just under the logarithm of two.
         int atLeast = ((Long.SIZE - Long.numberOfLeadingZeros(magnitude)) * 1233) >> 12;
         return magnitude >= POWERS_OF_TEN[atLeast] ? atLeast + 1 : atLeast;

@@ -27,6 +27,7 @@ public final class VariedTable {
             .column("length", ColumnType.LONG)
             .column("words", ColumnType.TEXT)
             .column("path", ColumnType.TEXT)
+            .column("document", ColumnType.JSON)
             .key("city", "id")
             .build();
 
@@ -54,8 +55,15 @@ public final class VariedTable {
             (int) scattered(route),
             scattered(route / 2),
             (id % 2 == 0 ? "northern" : "southern") + (char) ('0' + id) + "airfield",
-            (char) ('a' + id / 8) + "/folder/" + (char) ('0' + id)
+            (char) ('a' + id / 8) + "/folder/" + (char) ('0' + id),
+            id == 3 ? "7" : document(id)
         };
+    }
+
+    /** Long enough for splitting to pay, even in so few rows. */
+    private static String document(int id) {
+        return "{\"n\":" + id + ",\"at\":[" + id / 4.0 + "," + (id % 3 == 0 ? null : id % 4 / 3.0) + "],\"text\":\"a\\n"
+                + id % 3 + (id == 5 ? "\",\"rare\":\"" : "") + "\"" + " ".repeat(160) + "}";
     }
 
     private static long scattered(int seed) {

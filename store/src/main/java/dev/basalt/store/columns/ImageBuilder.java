@@ -4,11 +4,15 @@ import dev.basalt.columnar.encoding.DistinctStrings;
 import dev.basalt.core.EntryCursor;
 import dev.basalt.core.Mutation;
 import dev.basalt.core.filter.ScanCounters;
+import dev.basalt.core.filter.ScanNames;
+import dev.basalt.core.filter.ScanRequest;
 import dev.basalt.core.row.Cells;
+import dev.basalt.core.row.FieldReader;
 import dev.basalt.core.row.RowFormat;
 import dev.basalt.core.row.RowReader;
 import dev.basalt.model.Column;
 import dev.basalt.model.ColumnType;
+import dev.basalt.model.Schema;
 import dev.basalt.scan.ByteStrings;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -28,6 +32,7 @@ final class ImageBuilder {
     private final RowFormat format;
     private final RowReader reader;
     private final Target[] targets;
+    private final Cells fieldCell = new Cells(1);
     private final int capacity;
     private final boolean readsKeys;
     private final boolean readsValues;
@@ -44,9 +49,13 @@ final class ImageBuilder {
         final BitSet nulls;
         final @Nullable ByteStrings strings;
 
-        Target(Column column, int cell, int capacity) {
+        /** Not null if the column is a field of the documents in the cell. */
+        final @Nullable FieldReader field;
+
+        Target(Column column, ScanNames.@Nullable Field field, Schema schema, int capacity) {
+            this.field = field == null ? null : new FieldReader(field.field());
             this.columnId = column.id();
-            this.cell = cell;
+            this.cell = schema.indexOfId(field == null ? column.id() : field.documentsId());
             numbers = new long[capacity];
             nulls = new BitSet(capacity);
             strings = column.type().isStoredAsLong() ? null : new ByteStrings();
@@ -76,12 +85,12 @@ final class ImageBuilder {
         }
     }
 
-    ImageBuilder(RowFormat format, List<Column> columns, int entries) {
+    ImageBuilder(RowFormat format, ScanRequest request, List<Column> columns, int entries) {
         this.format = format;
         this.reader = new RowReader(format);
         this.capacity = Math.min(entries, MAX_BYTES / Long.BYTES / columns.size());
         targets = columns.stream()
-                .map(column -> new Target(column, format.schema().indexOfId(column.id()), capacity))
+                .map(column -> new Target(column, request.fields().apply(column.id()), format.schema(), capacity))
                 .toArray(Target[]::new);
         List<Column> stored =
                 columns.stream().filter(column -> !column.equals(EXPIRY)).toList();
@@ -123,10 +132,16 @@ final class ImageBuilder {
     }
 
     /** Returns the bytes of its strings. */
-    private long addRow(Cells cells, long expiresAt) {
+    private long addRow(Cells row, long expiresAt) {
         long bytes = 0;
         for (Target target : targets) {
+            Cells cells = row;
             int cell = target.cell;
+            if (target.field != null && !row.isNull(cell)) {
+                target.field.read(row.array(cell), row.offset(cell), row.length(cell), fieldCell, 0);
+                cells = fieldCell;
+                cell = 0;
+            }
             if (cell < 0 ? expiresAt == Mutation.NEVER : cells.isNull(cell)) {
                 target.addNull(rows);
             } else if (target.strings == null) {

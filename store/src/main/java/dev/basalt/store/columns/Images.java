@@ -3,6 +3,7 @@ package dev.basalt.store.columns;
 import static java.util.Objects.requireNonNull;
 
 import dev.basalt.core.filter.Predicate;
+import dev.basalt.core.filter.ScanNames;
 import dev.basalt.core.filter.ScanRequest;
 import dev.basalt.core.row.RowFormat;
 import dev.basalt.model.Column;
@@ -39,7 +40,8 @@ final class Images {
         List<Column> needed = neededColumns(request);
         Map<Integer, ColumnImage> found = new HashMap<>();
         for (Column column : needed) {
-            ColumnImage image = source.images(column).get(block);
+            ColumnImage image =
+                    source.images(column, request.fields().apply(column.id())).get(block);
             if (image != null) {
                 found.put(column.id(), image);
                 bytesLeftToKeep.addAndGet(-image.bytes());
@@ -63,7 +65,7 @@ final class Images {
             ColumnImage image = requireNonNull(decoded.columns.get(column.id()));
             found.put(column.id(), image);
             if (bytesLeftToKeep.addAndGet(-image.bytes()) >= 0) {
-                source.images(column).put(block, image, image.bytes());
+                source.images(column, request.fields().apply(column.id())).put(block, image, image.bytes());
             }
         }
         return new Rows(start, end, found);
@@ -83,12 +85,17 @@ final class Images {
                         Stream.of(ImageBuilder.EXPIRY),
                         ids.distinct()
                                 .filter(id -> id != ImageBuilder.EXPIRY.id())
-                                .map(id -> schema.columns().get(schema.indexOfId(id))))
+                                .map(id -> {
+                                    ScanNames.Field field = request.fields().apply(id);
+                                    return field != null
+                                            ? field.column()
+                                            : schema.columns().get(schema.indexOfId(id));
+                                }))
                 .toList();
     }
 
     private Rows decode(ScanRequest request, Source source, int from, int to, List<Column> columns) {
-        ImageBuilder builder = new ImageBuilder(format, columns, to - from);
+        ImageBuilder builder = new ImageBuilder(format, request, columns, to - from);
         int rows = builder.addFrom(source.cursor(source.keysOf(from, to)), request.counters());
         return new Rows(from, from + rows, builder.finish());
     }

@@ -3,6 +3,8 @@ package dev.basalt.store.columns;
 import dev.basalt.core.Cache;
 import dev.basalt.core.FileCursor;
 import dev.basalt.core.RangeDeletes;
+import dev.basalt.core.filter.FieldSlots;
+import dev.basalt.core.filter.ScanNames;
 import dev.basalt.model.Column;
 import dev.basalt.model.ColumnType;
 import dev.basalt.model.KeyRange;
@@ -34,6 +36,7 @@ public abstract sealed class Source permits FileSource, Layer {
     private final @Nullable KeyRange[] blockKeys;
 
     private final Map<ImageKey, Cache.Slots<ColumnImage>> images = new ConcurrentHashMap<>();
+    private final FieldSlots<ColumnImage> fieldImages;
     private final Map<Long, Cache.Slots<Mask>> masksByOlderId = new ConcurrentHashMap<>();
 
     /** With the type, since a snapshot may still read a column as it was before being widened. */
@@ -42,6 +45,7 @@ public abstract sealed class Source permits FileSource, Layer {
     Source(Cache cache, int[] starts) {
         this.cache = cache;
         this.starts = starts;
+        this.fieldImages = new FieldSlots<>(cache, starts.length - 1);
         this.blockKeys = new KeyRange[starts.length - 1];
     }
 
@@ -103,8 +107,11 @@ public abstract sealed class Source permits FileSource, Layer {
         return found >= 0 ? found : ~found - 1;
     }
 
-    /** A column's image for each block. */
-    final Cache.Slots<ColumnImage> images(Column column) {
+    /** The image for each block of a column, which may be a JSON field. */
+    final Cache.Slots<ColumnImage> images(Column column, ScanNames.@Nullable Field field) {
+        if (field != null) {
+            return fieldImages.of(field.documentsId(), field.field());
+        }
         return images.computeIfAbsent(new ImageKey(column.id(), column.type()), _ -> cache.slots(starts.length - 1));
     }
 
@@ -116,6 +123,7 @@ public abstract sealed class Source permits FileSource, Layer {
     /** Gives back what it holds in the cache. */
     final void evict() {
         images.values().forEach(Cache.Slots::clear);
+        fieldImages.clear();
         masksByOlderId.values().forEach(Cache.Slots::clear);
     }
 }

@@ -1,0 +1,112 @@
+package dev.basalt.columnar;
+
+import dev.basalt.columnar.encoding.Aim;
+import dev.basalt.columnar.encoding.Draft;
+import dev.basalt.columnar.encoding.Encoding;
+import dev.basalt.columnar.json.PathTree;
+import dev.basalt.columnar.json.Splitter;
+import dev.basalt.columnar.json.Survey;
+import dev.basalt.core.io.ByteWriter;
+import dev.basalt.core.io.FileOutput;
+import dev.basalt.core.row.Cells;
+import dev.basalt.scan.ByteStrings;
+import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A chunk's values, split and encoded, ready to be written as {@link SplitValues} reads them. */
+final class SplitDraft {
+    /** The share of documents that makes a path common. The second is for optional fields in too many combinations. */
+    private static final double[] COMMON_SHARES = {1.0 / 64, 0.75};
+
+    /** Values that split into this part of their bytes are not encoded whole as well, to compare. */
+    private static final int CLEAR_GAIN_DIVISOR = 8;
+
+    /** Quick queries are worth this much more room than whole values take. */
+    private static final double MOST_OF_WHOLE = 1 + 1.0 / 16;
+
+    /** At most this part of the rows may stay whole for want of shapes. */
+    private static final int REFUSED_DIVISOR = 16;
+
+    private final ChunkBuilder column;
+    private final PathTree paths;
+    private final ChunkBuilder[] parts;
+    private final @Nullable Draft[] drafts;
+
+    private SplitDraft(ChunkBuilder column, PathTree paths, ChunkBuilder[] parts, Aim aim) {
+        this.column = column;
+        this.paths = paths;
+        this.parts = parts;
+        drafts = new Draft[parts.length];
+        for (int part = 0; part < parts.length; part++) {
+            drafts[part] = parts[part].draft(false, aim);
+        }
+        Draft.relate(drafts);
+    }
+
+    /** Null if the values have no documents with paths in common, or are better kept whole. */
+    static @Nullable SplitDraft of(ChunkBuilder column, Aim aim) {
+        Survey survey = new Survey(column.strings());
+        int partsTried = 0;
+        for (double share : COMMON_SHARES) {
+            PathTree paths = survey.paths(share);
+            if (paths == null || paths.partCount() == partsTried) {
+                break;
+            }
+            partsTried = paths.partCount();
+            ChunkBuilder[] parts = split(column, survey, paths);
+            SplitDraft draft = parts == null ? null : new SplitDraft(column, paths, parts, aim);
+            if (draft != null && draft.pays(aim)) {
+                return draft;
+            }
+        }
+        return null;
+    }
+
+    /** Null if there are too many shapes. */
+    private static ChunkBuilder @Nullable [] split(ChunkBuilder column, Survey survey, PathTree paths) {
+        ChunkBuilder[] parts = new ChunkBuilder[paths.partCount()];
+        Arrays.setAll(parts, part -> new ChunkBuilder(paths.stored(part)));
+        Splitter splitter = new Splitter(paths);
+        Cells nothing = new Cells(parts.length);
+        ByteStrings values = column.strings();
+        for (int row = 0; row < values.count(); row++) {
+            Cells cells = survey.isDocument(row)
+                    ? splitter.split(values.array(), values.offset(row), values.length(row))
+                    : column.isNull(row)
+                            ? nothing
+                            : splitter.whole(values.array(), values.offset(row), values.length(row));
+            if (splitter.refused() > values.count() / REFUSED_DIVISOR) {
+                return null;
+            }
+            for (int part = 0; part < parts.length; part++) {
+                parts[part].add(cells, part);
+            }
+        }
+        return parts;
+    }
+
+    private boolean pays(Aim aim) {
+        long bytes = 0;
+        for (int part = 0; part < parts.length; part++) {
+            Draft draft = drafts[part];
+            bytes +=
+                    ChunkEntry.BYTES + (draft == null ? 0 : parts[part].header().length() + draft.bytes().length);
+        }
+        return bytes <= column.rawBytes() / CLEAR_GAIN_DIVISOR
+                || bytes
+                        <= MOST_OF_WHOLE
+                                * Objects.requireNonNull(column.draft(false, aim))
+                                        .bytes()
+                                        .length;
+    }
+
+    ChunkEntry write(FileOutput out) {
+        ByteWriter values = new ByteWriter().fixedByte(Encoding.DOCUMENTS.tag());
+        paths.write(values);
+        for (int part = 0; part < parts.length; part++) {
+            parts[part].write(drafts[part], out).write(values);
+        }
+        return column.write(values.toArray(), 0, Encoding.DOCUMENTS, out);
+    }
+}
