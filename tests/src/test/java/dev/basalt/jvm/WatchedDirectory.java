@@ -100,8 +100,8 @@ final class WatchedDirectory implements Directory {
     }
 
     @Override
-    public OverwriteFile createSized(String name, long bytes) {
-        return real.createSized(name, bytes);
+    public OverwriteFile createSized(String name, long bytes, boolean syncsOften) {
+        return real.createSized(name, bytes, syncsOften);
     }
 
     @Override

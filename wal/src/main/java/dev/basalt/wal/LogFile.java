@@ -15,9 +15,6 @@ import java.util.concurrent.locks.ReentrantLock;
 final class LogFile {
     private static final int FIRST_RESERVE_BYTES = 4096;
 
-    /** Above this, a sync is slow for its bytes rather than for finding them a place on the disk. */
-    private static final int SMALL_SYNC_BYTES = 32 << 10;
-
     private final Directory.OverwriteFile file;
     private final FileHeader header;
     private final long number;
@@ -31,7 +28,6 @@ final class LogFile {
 
     private volatile int reserved;
     private int synced = FileHeader.BYTES;
-    private int zerosSynced;
 
     private LogFile(Directory.OverwriteFile file, long number, int size) {
         this.file = file;
@@ -42,8 +38,8 @@ final class LogFile {
     }
 
     /** Makes a file whose name and header are durable, so that recovery may count on both once it holds a record. */
-    static LogFile create(Directory directory, long number, int size) {
-        LogFile log = new LogFile(directory.createSized(FileKind.LOG.fileName(number), size), number, size);
+    static LogFile create(Directory directory, long number, int size, boolean syncsOften) {
+        LogFile log = new LogFile(directory.createSized(FileKind.LOG.fileName(number), size, syncsOften), number, size);
         try {
             log.reserve(FileHeader.BYTES + Frame.BYTES, FIRST_RESERVE_BYTES);
             log.file.write(0, log.header.array(), 0, FileHeader.BYTES);
@@ -111,20 +107,11 @@ final class LogFile {
         end.setRelease(end() + bytes);
     }
 
-    /**
-     * Makes every whole record durable, and returns the offset after them. {@code withZeros} takes the reserved zeros
-     * along: once they have their place on the disk, the syncs that overwrite them need not touch the file system's
-     * journal.
-     */
-    int sync(boolean withZeros) {
+    /** Makes every whole record durable, and returns the offset after them. */
+    int sync() {
         int upTo = end();
         if (upTo > synced) {
-            int through = upTo;
-            if (withZeros && upTo > zerosSynced && upTo - synced <= SMALL_SYNC_BYTES) {
-                zerosSynced = reserved;
-                through = zerosSynced;
-            }
-            file.sync(synced, through - synced);
+            file.sync(synced, upTo - synced);
             synced = upTo;
         }
         return upTo;

@@ -55,7 +55,8 @@ final class LogFiles {
         try {
             LogFile next = spare != null
                     ? spare
-                    : LogFile.create(directory, nextNumber, Math.max(fileBytes, FileHeader.BYTES + recordBytes));
+                    : LogFile.create(
+                            directory, nextNumber, Math.max(fileBytes, FileHeader.BYTES + recordBytes), syncsOften);
             spare = null;
             nextNumber++;
             synchronized (this) {
@@ -74,7 +75,7 @@ final class LogFiles {
         creating.lock();
         try {
             if (spare == null) {
-                spare = LogFile.create(directory, nextNumber, fileBytes);
+                spare = LogFile.create(directory, nextNumber, fileBytes, syncsOften);
             }
             return spare;
         } finally {
@@ -84,7 +85,7 @@ final class LogFiles {
 
     /** Makes every record so far durable. The oldest file goes first, so that one position describes them all. */
     void sync() {
-        syncFrom(file -> synced = new Position(file.number(), file.sync(syncsOften)));
+        syncFrom(file -> synced = new Position(file.number(), file.sync()));
     }
 
     /** Leaves proof of the last sync, which otherwise only a later record would carry. */

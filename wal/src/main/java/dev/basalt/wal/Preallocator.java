@@ -12,22 +12,19 @@ final class Preallocator {
     /** A log that has written less than this, or whose files are no larger, does without the thread. */
     private static final int SMALL_STEP_BYTES = 64 << 10;
 
-    /** Cheaper by the byte, but it makes small syncs slower, so it is for a buffered log that writes much. */
+    /** Cheaper by the byte, for a log that writes much. */
     private static final int BULK_STEP_BYTES = 512 << 10;
 
-    private static final int MAX_AHEAD_SYNCED_BYTES = 1 << 20;
-    private static final int MAX_AHEAD_BUFFERED_BYTES = 4 << 20;
+    private static final int MAX_AHEAD_BYTES = 4 << 20;
 
     private final LogFiles files;
     private final LongSupplier bytesWritten;
-    private final boolean syncsOften;
     private final boolean worksAhead;
     private final Worker worker = new Worker("basalt-log-prepare", Worker.NO_PERIOD, this::prepare);
 
-    Preallocator(LogFiles files, LongSupplier bytesWritten, int fileBytes, boolean syncsOften) {
+    Preallocator(LogFiles files, LongSupplier bytesWritten, int fileBytes) {
         this.files = files;
         this.bytesWritten = bytesWritten;
-        this.syncsOften = syncsOften;
         this.worksAhead = fileBytes > SMALL_STEP_BYTES;
     }
 
@@ -49,11 +46,11 @@ final class Preallocator {
 
     /** Grows with what has been written, so that a quiet store holds little. */
     private int aheadBytes() {
-        return (int) Math.min(bytesWritten.getAsLong(), syncsOften ? MAX_AHEAD_SYNCED_BYTES : MAX_AHEAD_BUFFERED_BYTES);
+        return (int) Math.min(bytesWritten.getAsLong(), MAX_AHEAD_BYTES);
     }
 
     private static int stepBytes(int aheadBytes) {
-        return aheadBytes == MAX_AHEAD_BUFFERED_BYTES ? BULK_STEP_BYTES : SMALL_STEP_BYTES;
+        return aheadBytes == MAX_AHEAD_BYTES ? BULK_STEP_BYTES : SMALL_STEP_BYTES;
     }
 
     private void prepare() {

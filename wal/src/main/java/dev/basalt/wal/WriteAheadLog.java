@@ -53,12 +53,12 @@ public final class WriteAheadLog implements AutoCloseable {
         this.nextNumber = firstNumber;
         this.files = new LogFiles(directory, firstNumber, (int) fileBytes, syncsEveryWrite);
         this.commit = new GroupCommit(files::sync);
-        this.preallocator = new Preallocator(files, bytesWritten::get, (int) fileBytes, syncsEveryWrite);
+        this.preallocator = new Preallocator(files, bytesWritten::get, (int) fileBytes);
         this.background = new BackgroundSync(commit, files, !syncsEveryWrite);
     }
 
     /**
-     * Writes one atomic record, which on return survives the death of the process.
+     * Writes one atomic record, which on return survives the death of the process, unless callers wait for each write.
      *
      * @param sequence above 0 and that of the call before; it is not stored, and only names the record to waiters
      */

@@ -279,7 +279,7 @@ class DamageTest {
         crc.update(body);
         byte[] record = new byte[Frame.BYTES + body.length];
         System.arraycopy(body, 0, record, Frame.BYTES, body.length);
-        LogFile file = LogFile.create(directory, FIRST, FILE_BYTES);
+        LogFile file = LogFile.create(directory, FIRST, FILE_BYTES, true);
         new Frame().write(record, file, record.length, new Position(FIRST, 0), (int) crc.getValue());
         file.writePastEnd(0, record, 0, record.length);
         file.release();

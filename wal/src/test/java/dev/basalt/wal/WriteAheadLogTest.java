@@ -61,6 +61,10 @@ class WriteAheadLogTest {
             for (int i = 0; i < 200; i++) {
                 append(log, history, Histories.mixed(random, random.nextInt(30), 1 << random.nextInt(17)));
             }
+            if (synced) {
+                // Such a log promises nothing for a record before its sync.
+                log.awaitDurable(history.size());
+            }
             assertEquals(history, replay(local));
         }
         assertEquals(history, replay(local));

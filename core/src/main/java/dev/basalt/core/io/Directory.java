@@ -25,8 +25,13 @@ public interface Directory {
     /** Fails if the file exists: no file is ever truncated or reused. */
     AppendFile create(String name);
 
-    /** Creates a file of a fixed size that reads as zeros and takes no space yet. Fails if the file exists. */
-    OverwriteFile createSized(String name, long bytes);
+    /**
+     * Creates a file of a fixed size that reads as zeros and takes no space yet. Fails if the file exists.
+     *
+     * @param syncsOften whether no write matters before it is synced. Syncs are then quicker, but a write may be lost
+     *     with the process, and it or its sync may run out of space although the part was reserved.
+     */
+    OverwriteFile createSized(String name, long bytes, boolean syncsOften);
 
     InputFile open(String name);
 

@@ -75,9 +75,12 @@ public final class LocalDirectory implements Directory {
     }
 
     @Override
-    public OverwriteFile createSized(String name, long bytes) {
+    public OverwriteFile createSized(String name, long bytes, boolean syncsOften) {
         Path file = path.resolve(name);
-        return LocalIo.get("create", file, () -> LocalOverwriteFile.create(file, bytes));
+        return LocalIo.get(
+                "create",
+                file,
+                () -> syncsOften ? LocalSyncedFile.create(file, bytes) : LocalOverwriteFile.create(file, bytes));
     }
 
     @Override

@@ -43,7 +43,7 @@ class LocalDirectoryTest {
         assertTrue(assertThrows(StorageException.class, () -> directory.create("kept"))
                 .getMessage()
                 .contains("kept"));
-        assertThrows(StorageException.class, () -> directory.createSized("kept", 1));
+        assertThrows(StorageException.class, () -> directory.createSized("kept", 1, false));
         assertArrayEquals(BYTES, Files.readAllBytes(root.resolve("kept")));
     }
 
@@ -121,7 +121,8 @@ class LocalDirectoryTest {
     void anInterruptSetBeforehandDisturbsNothingAndIsKept() {
         Thread.currentThread().interrupt();
         try {
-            useEveryCall(new LocalDirectory(root.resolve("store")));
+            useEveryCall(new LocalDirectory(root.resolve("buffered")), false);
+            useEveryCall(new LocalDirectory(root.resolve("synced")), true);
         } finally {
             assertTrue(Thread.interrupted());
         }
@@ -132,7 +133,7 @@ class LocalDirectoryTest {
     void interruptsDuringCallsDisturbNothing(boolean virtual) throws Exception {
         FutureTask<Void> work = new FutureTask<>(() -> {
             for (int round = 0; round < 20; round++) {
-                useEveryCall(new LocalDirectory(root.resolve("store" + round)));
+                useEveryCall(new LocalDirectory(root.resolve("store" + round)), round % 2 == 0);
             }
             return null;
         });
@@ -144,11 +145,11 @@ class LocalDirectoryTest {
         work.get();
     }
 
-    private static void useEveryCall(Directory directory) {
+    private static void useEveryCall(Directory directory, boolean syncsOften) {
         try (Directory.Lock _ = directory.lock();
                 Arena arena = Arena.ofConfined()) {
             write(directory, "old");
-            try (Directory.OverwriteFile file = directory.createSized("new", 5000)) {
+            try (Directory.OverwriteFile file = directory.createSized("new", 5000, syncsOften)) {
                 file.reserve(0, 5000);
                 file.write(4094, BYTES, 0, 4);
                 file.sync(4094, 4);

@@ -177,7 +177,7 @@ public final class SimulatedDirectory implements Directory {
     }
 
     @Override
-    public synchronized OverwriteFile createSized(String name, long bytes) {
+    public synchronized OverwriteFile createSized(String name, long bytes, boolean syncsOften) {
         Inode inode = newFile(name);
         inode.resize(Math.toIntExact(bytes));
         return new Handle(name, inode);
@@ -302,7 +302,7 @@ public final class SimulatedDirectory implements Directory {
 
         @Override
         public void reserve(long position, long length) {
-            Objects.checkFromIndexSize(position, length, size());
+            Objects.checkFromToIndex(position, position + length, size());
             use(Op.RESERVE, fails -> {
                 if (!fails) {
                     inode.write((int) position, new byte[(int) length], 0, (int) length);
