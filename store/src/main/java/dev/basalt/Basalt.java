@@ -14,6 +14,7 @@ import dev.basalt.model.Row;
 import dev.basalt.model.Schema;
 import dev.basalt.model.TableOptions;
 import dev.basalt.report.BackupReport;
+import dev.basalt.report.IndexInfo;
 import dev.basalt.report.RepairReport;
 import dev.basalt.report.StoreStats;
 import dev.basalt.report.TableReport;
@@ -111,7 +112,7 @@ public final class Basalt implements AutoCloseable {
 
     /**
      * A table of records, created on first use, with a column for each field and the {@link Key} fields as its key. If
-     * the record has gained nullable fields since, the table gains their columns.
+     * the record has gained nullable fields since, the table gains their columns, and likewise each {@link Index}.
      *
      * @throws SchemaException naming the field, if the record does not fit the table
      */
@@ -135,7 +136,11 @@ public final class Basalt implements AutoCloseable {
     }
 
     private <R extends Record> RecordTable<R> records(String name, RecordShape<R> shape) {
-        return new RecordTable<>(live, reconcile(name, shape.schema(), shape::adaptedTo, shape.toString()), shape);
+        TableDefinition table = reconcile(name, shape.schema(), shape::adaptedTo, shape.toString());
+        if (!engine.isReadOnly()) {
+            shape.indexes(name).forEach(engine.indexes()::createIfAbsent);
+        }
+        return new RecordTable<>(live, table, shape);
     }
 
     /** Creates the table as {@code fresh}, or adds the columns that {@code wantedOf} its stored schema has more. */
@@ -169,14 +174,14 @@ public final class Basalt implements AutoCloseable {
     }
 
     /**
-     * Rises whenever a table is created, altered or dropped, so what was derived from the schemas holds while it stays
+     * Rises whenever a table or index is created, altered or dropped, so what was derived from the schemas holds while it stays
      * the same. It starts again from 0 when the store is opened.
      */
     public long schemaVersion() {
         return engine.catalog().schemaVersion();
     }
 
-    /** Removes a table and its rows. Snapshots taken before still read it; other handles to it fail. */
+    /** Removes a table, its rows and its indexes. Snapshots taken before still read it; other handles to it fail. */
     public void dropTable(String name) {
         engine.editor().drop(name);
     }
@@ -208,6 +213,27 @@ public final class Basalt implements AutoCloseable {
 
     public void configure(String table, TableOptions options) {
         engine.editor().alter(table, old -> old.withOptions(requireNonNull(options)));
+    }
+
+    /**
+     * Builds an index over columns of a typed table, while reads and writes go on, and returns once it can be used: see
+     * {@link RecordReader#index}. Its name must be its own in the whole store.
+     */
+    public IndexInfo createIndex(String name, String table, List<String> columns) {
+        return engine.indexes().create(new IndexInfo(name, table, List.copyOf(columns), false));
+    }
+
+    /**
+     * As {@link #createIndex}, and from then on no two rows may have the same values in the columns. Nulls never clash.
+     *
+     * @throws dev.basalt.model.DuplicateException leaving no index, if two rows already have
+     */
+    public IndexInfo createUniqueIndex(String name, String table, List<String> columns) {
+        return engine.indexes().create(new IndexInfo(name, table, List.copyOf(columns), true));
+    }
+
+    public void dropIndex(String name) {
+        engine.indexes().drop(name);
     }
 
     /** Applies a batch atomically, across tables too. */

@@ -1,8 +1,6 @@
 package dev.basalt;
 
-import dev.basalt.core.EntryCursor;
-import dev.basalt.core.io.ByteWriter;
-import dev.basalt.store.RowScan;
+import dev.basalt.store.TypedScan;
 import java.time.Instant;
 import java.util.Optional;
 
@@ -12,10 +10,9 @@ import java.util.Optional;
  */
 public final class RecordCursor<R> implements AutoCloseable {
     private final RecordReader<R> table;
-    private final RowScan scan;
-    private final ByteWriter value = new ByteWriter();
+    private final TypedScan scan;
 
-    RecordCursor(RecordReader<R> table, RowScan scan) {
+    RecordCursor(RecordReader<R> table, TypedScan scan) {
         this.table = table;
         this.scan = scan;
     }
@@ -26,21 +23,17 @@ public final class RecordCursor<R> implements AutoCloseable {
     }
 
     public R value() {
-        EntryCursor entry = scan.entry();
-        value.clear();
-        value.extend(entry.valueLength());
-        scan.readValue(value.array());
-        return table.decode(scan.format(), entry.key(), entry.keyLength(), value.array(), value.length());
+        return table.mapping(scan.format()).read(scan.cells());
     }
 
-    /** The row's key in stored form, from which a later scan can go on. */
+    /** The row's key in stored form, or in a scan of an index its entry's, from which a later scan can go on. */
     public byte[] key() {
-        return scan.entry().copyKey();
+        return scan.key();
     }
 
     /** When the row will expire, if it ever will. */
     public Optional<Instant> expiresAt() {
-        return TableHandle.expiry(scan.entry().expiresAt());
+        return TableHandle.expiry(scan.expiresAt());
     }
 
     @Override

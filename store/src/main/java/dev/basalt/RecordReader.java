@@ -4,9 +4,12 @@ import dev.basalt.core.Lookup;
 import dev.basalt.core.row.Cells;
 import dev.basalt.core.row.RowFormat;
 import dev.basalt.model.KeyRange;
+import dev.basalt.report.IndexInfo;
+import dev.basalt.store.Catalog;
 import dev.basalt.store.ReadPoint;
 import dev.basalt.store.RowScan;
 import dev.basalt.store.Scope;
+import dev.basalt.store.SecondaryIndex;
 import dev.basalt.store.TableDefinition;
 import dev.basalt.store.TableState;
 import java.time.Instant;
@@ -82,6 +85,23 @@ public sealed class RecordReader<R> extends TableHandle permits RecordTable {
 
     public RecordCursor<R> scanReverse(KeyRange range) {
         return new RecordCursor<>(this, new RowScan(scope, table, range, true));
+    }
+
+    /** The table's secondary indexes, by name. */
+    public List<IndexInfo> indexes() {
+        return scope.catalog().readyIndexes(table).stream()
+                .map(SecondaryIndex::info)
+                .toList();
+    }
+
+    /** One of the table's indexes, by its name in the store or by the one that {@link Index} gave it. */
+    public IndexReader<R> index(String name) {
+        Catalog catalog = scope.catalog();
+        List<String> known = indexes().stream().map(IndexInfo::name).toList();
+        String declared = RecordShape.indexName(name(), name);
+        String chosen = !known.contains(name) && known.contains(declared) ? declared : name;
+        return new IndexReader<>(
+                this, catalog.requireIndex(table, chosen).info().name());
     }
 
     final R decode(RowFormat format, byte[] key, int keyLength, byte[] value, int valueLength) {

@@ -5,6 +5,7 @@ import dev.basalt.model.Column;
 import dev.basalt.model.ColumnType;
 import dev.basalt.model.Schema;
 import dev.basalt.model.SchemaException;
+import dev.basalt.report.IndexInfo;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -13,7 +14,9 @@ import java.lang.reflect.InaccessibleObjectException;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Rows as a Java record, with fields matched to columns by name. Immutable. */
@@ -30,6 +33,8 @@ final class RecordShape<R extends Record> implements Shape<R> {
     private final RecordField[] fields;
     private final MethodHandle constructor;
     private final Schema schema;
+    /** The fields marked {@link Index}, by the name that they give. */
+    private final Map<String, List<RecordComponent>> indexed = new LinkedHashMap<>();
 
     private RecordShape(Class<R> type, @Nullable JsonCodec json) {
         this.type = type;
@@ -40,6 +45,11 @@ final class RecordShape<R extends Record> implements Shape<R> {
             for (int i = 0; i < fields.length; i++) {
                 RecordField field = new RecordField(components[i], json);
                 fields[i] = field;
+                Index index = components[i].getAnnotation(Index.class);
+                if (index != null) {
+                    indexed.computeIfAbsent(index.name().isEmpty() ? field.name : index.name(), _ -> new ArrayList<>())
+                            .add(components[i]);
+                }
                 builder = field.isNullable
                         ? builder.column(field.name, field.type)
                         : builder.required(field.name, field.type);
@@ -74,6 +84,23 @@ final class RecordShape<R extends Record> implements Shape<R> {
     /** The schema of a new table for this record. */
     Schema schema() {
         return schema;
+    }
+
+    /** The indexes that the record asks of a table. One of several fields is unique if any of them says so. */
+    List<IndexInfo> indexes(String table) {
+        return indexed.entrySet().stream()
+                .map(index -> new IndexInfo(
+                        indexName(table, index.getKey()),
+                        table,
+                        index.getValue().stream().map(RecordComponent::getName).toList(),
+                        index.getValue().stream()
+                                .anyMatch(field ->
+                                        field.getAnnotation(Index.class).unique())))
+                .toList();
+    }
+
+    static String indexName(String table, String declared) {
+        return table + "_" + declared;
     }
 
     /** The schema that the record asks of an existing table: its own, with the table's types where they fit. */

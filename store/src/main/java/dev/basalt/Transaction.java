@@ -63,7 +63,8 @@ public final class Transaction implements AutoCloseable {
         scope.write(batch.mutationsFor(scope.engine()));
     }
 
-    /** Runs {@code work}, and takes back the writes that it made if it throws. The transaction stays open. */
+    /** Runs {@code work}, and takes back the writes that it made if it throws or they break a unique index. The
+     * transaction stays open. */
     public void atomically(Runnable work) {
         scope.atomically(work);
     }
@@ -72,6 +73,7 @@ public final class Transaction implements AutoCloseable {
      * Applies the writes atomically, and ends the transaction.
      *
      * @throws ConflictException having written nothing, if something that it read has changed
+     * @throws dev.basalt.model.DuplicateException having written nothing, if its writes break a unique index
      */
     public void commit() {
         if (!tryCommit()) {

@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableMap;
 import dev.basalt.Basalt;
 import dev.basalt.model.Column;
 import dev.basalt.model.Schema;
+import dev.basalt.report.IndexInfo;
 import dev.basalt.report.TableReport;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,7 +17,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "inspect",
-        description = "Show which key ranges are hot or cold, and each column's size.",
+        description = "Show which key ranges are hot or cold, and the size of each column and index.",
         footer = {"", "Examples:", "  basalt inspect db flights", "  basalt inspect db/000012.stripes --format json"})
 @SuppressWarnings("NullAway.Init") // picocli fills in the arguments.
 final class InspectCommand extends Subcommand {
@@ -49,7 +50,14 @@ final class InspectCommand extends Subcommand {
         for (int i = 0; i < reports.size(); i++) {
             out.verbatim(i == 0 ? "" : "\n");
             new TableDrawing(out, reports.get(i)).draw();
+            reports.get(i).indexes().forEach(index -> out.line(describe(index)));
         }
+    }
+
+    private static String describe(TableReport.IndexSize size) {
+        IndexInfo index = size.index();
+        return (index.unique() ? "Unique index " : "Index ") + index.name() + " (" + String.join(", ", index.columns())
+                + "): " + Units.size(size.bytes()) + " on disk, entries: " + Units.count(size.entries());
     }
 
     private TableReport inspectFile() {
@@ -71,20 +79,27 @@ final class InspectCommand extends Subcommand {
 
     private static Map<String, ?> fields(TableReport table) {
         return ImmutableMap.of(
-                "name", table.name(),
-                "typed", table.schema().isPresent(),
+                "name",
+                table.name(),
+                "typed",
+                table.schema().isPresent(),
                 "schema",
-                        table.schema().map(Schema::columns).orElse(List.of()).stream()
-                                .map(column -> ImmutableMap.of(
-                                        "name", column.name(), "type", column.type(), "nullable", column.nullable()))
-                                .toList(),
+                table.schema().map(Schema::columns).orElse(List.of()).stream()
+                        .map(column -> ImmutableMap.of(
+                                "name", column.name(), "type", column.type(), "nullable", column.nullable()))
+                        .toList(),
                 "key",
-                        table.schema().map(Schema::key).orElse(List.of()).stream()
-                                .map(Column::name)
-                                .toList(),
-                "memtableKeys", table.memtableKeys(),
-                "ranges", table.ranges().stream().map(InspectCommand::fields).toList(),
-                "columns", table.columns().stream().map(InspectCommand::fields).toList());
+                table.schema().map(Schema::key).orElse(List.of()).stream()
+                        .map(Column::name)
+                        .toList(),
+                "memtableKeys",
+                table.memtableKeys(),
+                "ranges",
+                table.ranges().stream().map(InspectCommand::fields).toList(),
+                "columns",
+                table.columns().stream().map(InspectCommand::fields).toList(),
+                "indexes",
+                table.indexes().stream().map(InspectCommand::fields).toList());
     }
 
     private static Map<String, ?> fields(TableReport.Range range) {
@@ -106,5 +121,19 @@ final class InspectCommand extends Subcommand {
                 "bytes", column.storedBytes(),
                 "rawBytes", column.rawBytes(),
                 "ratio", Units.rounded(column.ratio(), 2));
+    }
+
+    private static Map<String, ?> fields(TableReport.IndexSize size) {
+        return ImmutableMap.of(
+                "name",
+                size.index().name(),
+                "columns",
+                size.index().columns(),
+                "unique",
+                size.index().unique(),
+                "entries",
+                size.entries(),
+                "bytes",
+                size.bytes());
     }
 }

@@ -31,8 +31,8 @@ public final class Limits {
     /** Refuses a table or column name that is empty, too long or not valid Unicode. */
     public static void checkName(String name, String kind) {
         if (name.isEmpty() || !UTF_8.newEncoder().canEncode(name)) {
-            throw new SchemaException("a " + kind + " name must be valid text, and not empty");
+            throw new SchemaException("the " + kind + "'s name must be valid text, and not empty");
         }
-        check(name.length(), NAME_CHARACTERS, "characters in a " + kind + " name");
+        check(name.length(), NAME_CHARACTERS, "characters in the " + kind + "'s name");
     }
 }

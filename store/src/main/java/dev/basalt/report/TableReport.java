@@ -21,7 +21,8 @@ public record TableReport(
         TableOptions options,
         long memtableKeys,
         List<Range> ranges,
-        List<ColumnSize> columns) {
+        List<ColumnSize> columns,
+        List<IndexSize> indexes) {
 
     /**
      * The keys that one file holds for one run.
@@ -52,4 +53,12 @@ public record TableReport(
             return (double) rawBytes / Math.max(1, storedBytes);
         }
     }
+
+    /**
+     * One secondary index.
+     *
+     * @param entries about one for each row, and one for each earlier value that has not been reclaimed
+     * @param bytes on disk
+     */
+    public record IndexSize(IndexInfo index, long entries, long bytes) {}
 }

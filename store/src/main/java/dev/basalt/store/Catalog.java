@@ -1,5 +1,7 @@
 package dev.basalt.store;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.basalt.compaction.DataFile;
 import dev.basalt.compaction.FileInfo;
 import dev.basalt.compaction.Heat;
@@ -7,6 +9,7 @@ import dev.basalt.compaction.Slice;
 import dev.basalt.compaction.Tree;
 import dev.basalt.model.NotFoundException;
 import dev.basalt.model.Schema;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -24,11 +27,16 @@ import org.jspecify.annotations.Nullable;
 
 /** A manifest with the files of its tables open. Those that only tags hold stay closed. Immutable. */
 public final class Catalog {
-    /** In order of id. */
+    /** In order of id, with the hidden tables of indexes, each of which comes after the table that it serves. */
     private final TableState[] tables;
 
     private final int[] ids;
     private final Map<String, TableState> byName = new HashMap<>();
+    /** In the same order: the indexes of a table, and the index whose entries a hidden table holds. */
+    private final List<List<SecondaryIndex>> indexesOf = new ArrayList<>();
+
+    private final @Nullable SecondaryIndex[] indexIn;
+    private final List<SecondaryIndex> indexes = new ArrayList<>();
     private final Manifest.Header header;
     private final List<Manifest.Tag> tags;
     private final long schemaVersion;
@@ -40,7 +48,21 @@ public final class Catalog {
         this.header = header;
         this.tags = tags;
         this.schemaVersion = schemaVersion;
-        tables.forEach(table -> byName.put(table.definition().name(), table));
+        this.indexIn = new SecondaryIndex[ids.length];
+        for (int i = 0; i < ids.length; i++) {
+            TableState table = this.tables[i];
+            IndexDefinition definition = table.definition().index();
+            indexesOf.add(new ArrayList<>(0));
+            if (definition == null) {
+                byName.put(table.definition().name(), table);
+            } else {
+                int served = Arrays.binarySearch(ids, definition.table());
+                SecondaryIndex index = SecondaryIndex.of(this.tables[served], table);
+                indexIn[i] = index;
+                indexesOf.get(served).add(index);
+                indexes.add(index);
+            }
+        }
     }
 
     static Catalog of(Manifest manifest, Map<Long, DataFile> files, Supplier<Heat> heat) {
@@ -64,10 +86,18 @@ public final class Catalog {
         return new Manifest(nextFile, header, tags, storedTables());
     }
 
+    /** All but the indexes that are being built. */
     List<Manifest.Table> storedTables() {
-        return Arrays.stream(tables).map(TableState::toManifest).toList();
+        return Arrays.stream(tables)
+                .filter(table -> {
+                    SecondaryIndex index = findIndex(table.id());
+                    return index == null || index.isReady();
+                })
+                .map(TableState::toManifest)
+                .toList();
     }
 
+    /** With the hidden tables of indexes. */
     public List<TableState> tables() {
         return Arrays.asList(tables);
     }
@@ -88,22 +118,23 @@ public final class Catalog {
     public TableState require(String name) {
         TableState table = find(name);
         if (table == null) {
-            throw missing("table", "tables", name, names());
+            throw missing("table", "tables", name, names(), "the store");
         }
         return table;
     }
 
-    static NotFoundException missing(String kind, String kinds, String name, List<String> known) {
+    static NotFoundException missing(String kind, String kinds, String name, List<String> known, String owner) {
         return new NotFoundException("there is no " + kind + " " + name
                 + (known.isEmpty()
-                        ? "; the store has no " + kinds
+                        ? "; " + owner + " has no " + kinds
                         : "; the " + kinds + " are " + String.join(", ", known)));
     }
 
     public TableState require(TableDefinition table) {
         TableState state = find(table.id());
         if (state == null) {
-            throw new NotFoundException("table " + table.name()
+            throw new NotFoundException((table.index() == null ? "table " : "index ")
+                    + table.name()
                     + (table.id() >= nextTable()
                             ? " did not exist yet"
                             : byName.containsKey(table.name())
@@ -113,6 +144,57 @@ public final class Catalog {
         return state;
     }
 
+    /** Those being built too. */
+    List<SecondaryIndex> indexes() {
+        return indexes;
+    }
+
+    List<SecondaryIndex> indexesOf(int tableId) {
+        int place = Arrays.binarySearch(ids, tableId);
+        return place < 0 ? List.of() : indexesOf.get(place);
+    }
+
+    /** The index whose entries the hidden table with this id holds. */
+    @Nullable
+    SecondaryIndex findIndex(int id) {
+        int place = Arrays.binarySearch(ids, id);
+        return place < 0 ? null : indexIn[place];
+    }
+
+    /** The indexes that can be read, by name. */
+    public List<SecondaryIndex> readyIndexes(TableDefinition table) {
+        return ready(indexesOf(require(table).id()));
+    }
+
+    private static List<SecondaryIndex> ready(List<SecondaryIndex> some) {
+        return some.stream()
+                .filter(SecondaryIndex::isReady)
+                .sorted(Comparator.comparing(SecondaryIndex::name))
+                .toList();
+    }
+
+    SecondaryIndex requireIndex(String name) {
+        return named(indexes, name, "the store");
+    }
+
+    public SecondaryIndex requireIndex(TableDefinition table, String name) {
+        return named(indexesOf(require(table).id()), name, "the table");
+    }
+
+    private static SecondaryIndex named(List<SecondaryIndex> some, String name, String owner) {
+        for (SecondaryIndex index : some) {
+            if (index.isReady() && index.name().equals(name)) {
+                return index;
+            }
+        }
+        throw missing(
+                "index",
+                "indexes",
+                name,
+                ready(some).stream().map(SecondaryIndex::name).toList(),
+                owner);
+    }
+
     /** An existing table's schema, which is empty for a byte table. */
     public Optional<Schema> schema(String name) {
         return Optional.of(require(name).definition())
@@ -120,7 +202,7 @@ public final class Catalog {
                 .map(typed -> typed.format().schema());
     }
 
-    /** How often a table has been created, altered or dropped since the store opened. */
+    /** How often a table or index has been created, altered or dropped since the store opened. */
     public long schemaVersion() {
         return schemaVersion;
     }
@@ -169,13 +251,18 @@ public final class Catalog {
         return redefined(Stream.concat(Arrays.stream(tables), Stream.of(table)), 1);
     }
 
+    /** A table's indexes go with it. */
     Catalog dropping(int id) {
-        return redefined(Arrays.stream(tables).filter(table -> table.id() != id), 0);
+        Set<Integer> gone = Stream.concat(Stream.of(id), indexesOf(id).stream().map(SecondaryIndex::id))
+                .collect(Collectors.toSet());
+        return redefined(Arrays.stream(tables).filter(table -> !gone.contains(table.id())), 0);
     }
 
     Catalog altering(int id, UnaryOperator<TableDefinition> change) {
+        TableDefinition changed = change.apply(requireNonNull(find(id)).definition());
+        indexesOf(id).forEach(index -> index.checkSurvives(changed.format().schema()));
         return redefined(
-                changing(id, table -> table.withDefinition(change.apply(table.definition()))).tables().stream(), 0);
+                Arrays.stream(tables).map(table -> table.id() == id ? table.withDefinition(changed) : table), 0);
     }
 
     private Catalog redefined(Stream<TableState> changed, int newTables) {

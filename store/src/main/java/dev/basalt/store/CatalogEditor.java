@@ -71,6 +71,22 @@ public final class CatalogEditor {
         define(catalog -> catalog.dropping(catalog.require(name).id()));
     }
 
+    /** Forgets an index whose build has failed. No manifest lists it, so none need be written, which may be what failed. */
+    void abandon(int indexId) {
+        lock.lock();
+        try {
+            Catalog old = views.current().catalog;
+            SecondaryIndex index = old.findIndex(indexId);
+            if (index != null && !index.isReady() && !manifestInDoubt && !health.isClosed()) {
+                Catalog next = old.dropping(indexId);
+                views.change(view -> new View(view.active, view.frozen, next));
+                deleteDropped(old, next);
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
     Catalog define(UnaryOperator<Catalog> edit) {
         lock.lock();
         try {
@@ -121,6 +137,10 @@ public final class CatalogEditor {
             health.fail(e);
             throw e;
         }
+        deleteDropped(old, next);
+    }
+
+    private void deleteDropped(Catalog old, Catalog next) {
         Map<Long, FileInfo> dropped = old.keptFiles();
         dropped.keySet().removeAll(next.keptFiles().keySet());
         dropped.values().forEach(files::delete);

@@ -1,7 +1,10 @@
 package dev.basalt.store;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.basalt.core.Mutation;
 import dev.basalt.memtable.Memtable;
+import dev.basalt.model.DuplicateException;
 import dev.basalt.model.NotFoundException;
 import dev.basalt.wal.WriteAheadLog;
 import java.util.List;
@@ -66,12 +69,23 @@ public final class Committer {
 
     /** As {@link #apply}, if the condition holds while no other writer can act; otherwise returns -1. */
     long applyIf(List<Mutation> batch, BooleanSupplier condition) {
+        try {
+            return applyIndexed(batch, condition);
+        } catch (DuplicateException refusal) {
+            // It tells the caller about a row, which must be durable first.
+            awaitPublished(applied.get());
+            throw refusal;
+        }
+    }
+
+    @SuppressWarnings("ReferenceEquality") // A batch that needs no index entries is expanded to itself.
+    private long applyIndexed(List<Mutation> given, BooleanSupplier condition) {
         engine.courtesy.noteCallByKey();
+        Catalog expandedFor = views.current().catalog;
+        List<Mutation> batch = IndexWrites.expand(expandedFor, given);
         long memtableBytes = 0;
-        long payloadBytes = 0;
         for (int i = 0; i < batch.size(); i++) {
             memtableBytes += Memtable.bytesFor(batch.get(i));
-            payloadBytes += batch.get(i).payloadBytes();
         }
         lock.lock();
         try {
@@ -80,20 +94,41 @@ public final class Committer {
                 return applied.get();
             }
             View view = makeRoom(memtableBytes);
-            for (int i = 0; i < batch.size(); i++) {
-                if (view.catalog.find(batch.get(i).table()) == null) {
+            long payloadBytes = 0;
+            for (int i = 0; i < given.size(); i++) {
+                payloadBytes += given.get(i).payloadBytes();
+                if (view.catalog.find(given.get(i).table()) == null) {
                     throw new NotFoundException("a table that this writes to has been dropped");
                 }
             }
             if (!condition.getAsBoolean()) {
                 return -1;
             }
-            watches.note(batch);
+            // Indexes come into being only under this lock, so none can be missed from here on.
+            if (view.catalog.schemaVersion() != expandedFor.schemaVersion()) {
+                batch = IndexWrites.expand(view.catalog, given);
+            }
+            if (batch != given && IndexWrites.needsCheck(view.catalog, batch)) {
+                checkUnique(batch);
+            }
+            watches.note(given);
             long sequence = write(batch, view.active);
             userBytes.lazySet(userBytes.getPlain() + payloadBytes);
             return sequence;
         } finally {
             lock.unlock();
+        }
+    }
+
+    /** Judges the state after the whole batch, so that two rows can swap their values. */
+    private void checkUnique(List<Mutation> batch) {
+        Memtable outcome = Memtable.onHeap();
+        for (int i = 0; i < batch.size(); i++) {
+            outcome.apply(batch.get(i), i + 1L);
+        }
+        try (ReadPoint before = engine.pin(true);
+                ReadPoint after = requireNonNull(before.share(outcome, batch.size(), null))) {
+            IndexWrites.checkUnique(after, batch);
         }
     }
 

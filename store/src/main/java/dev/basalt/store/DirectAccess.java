@@ -40,6 +40,13 @@ public final class DirectAccess implements Scope, AutoCloseable {
         return new DirectAccess(engine, false);
     }
 
+    /** Shared access to a snapshot's moment, which outlives the snapshot. It must not be refreshed. */
+    public static DirectAccess at(SnapshotScope snapshot) {
+        DirectAccess access = shared(snapshot.engine());
+        access.moment = snapshot.pin();
+        return access;
+    }
+
     @SuppressWarnings("LockNotBeforeTry") // Closing unlocks.
     public static DirectAccess exclusive(Engine engine) {
         DirectAccess access = new DirectAccess(engine, true);

@@ -34,10 +34,12 @@ public final class Engine implements AutoCloseable {
     final Flusher flusher;
     final Compactions compactions;
     final Barrier barrier = new Barrier(this);
+    final IndexSweeper sweeper = new IndexSweeper(this);
     final Courtesy courtesy = new Courtesy();
     final AtomicInteger openSnapshots = new AtomicInteger();
     final LongAdder skippedEntries = new LongAdder();
 
+    private final Indexes indexes = new Indexes(this);
     private final Directory.@Nullable Lock lock;
     private final BooleanSupplier outdated;
     private final AtomicLong latestMillis = new AtomicLong(Long.MIN_VALUE);
@@ -111,6 +113,10 @@ public final class Engine implements AutoCloseable {
         return editor;
     }
 
+    public Indexes indexes() {
+        return indexes;
+    }
+
     public Tags tags() {
         return new Tags(this);
     }
@@ -176,6 +182,11 @@ public final class Engine implements AutoCloseable {
     public void compact(boolean cool) {
         flush();
         compactions.sweep(cool);
+        sweeper.requestOversized();
+        if (sweeper.runAllDue()) {
+            flush();
+            compactions.sweep(cool);
+        }
     }
 
     /** Returns once no flush, compaction or cooling is due or under way. */
@@ -183,7 +194,7 @@ public final class Engine implements AutoCloseable {
         health.checkWritable();
         do {
             compactions.runAllDue();
-        } while (flusher.flushIfDue(true) || views.current().frozen != null);
+        } while (sweeper.runAllDue() || flusher.flushIfDue(true) || views.current().frozen != null);
         compactions.runAllDue();
         views.freeRetired();
     }

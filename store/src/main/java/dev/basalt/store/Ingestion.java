@@ -23,8 +23,10 @@ import dev.basalt.model.TableOptions;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -105,6 +107,15 @@ public final class Ingestion implements AutoCloseable {
     /** Rows are to be encoded under the newest schema of this. */
     public RowFormat format() {
         return format;
+    }
+
+    public TableOptions options() {
+        return options;
+    }
+
+    /** The usual size of a file, counted in row form. */
+    public long fileBytes() {
+        return engine.settings.fileBytes();
     }
 
     /** Stages values in key order as files of the usual size: stripes if asked, unless the table's layout is fixed. */
@@ -198,13 +209,33 @@ public final class Ingestion implements AutoCloseable {
         ended = true;
         List<Slice> written = List.copyOf(staged);
         List<Run> runs = Run.layered(written);
-        engine.barrier.hold(() -> {
-            checkMode();
-            check.run();
-            staged.clear();
-            engine.editor.install(written, catalog -> applyTo(catalog, runs), false);
-        });
+        try (IngestedIndexes indexes = new IngestedIndexes(engine, name, runs, format)) {
+            AtomicBoolean committed = new AtomicBoolean();
+            while (!committed.get()) {
+                indexes.sort(this::stays);
+                engine.barrier.hold(() -> {
+                    if (indexes.areSorted(this::stays)) {
+                        checkMode();
+                        check.run();
+                        staged.clear();
+                        engine.editor.install(
+                                Stream.concat(written.stream(), indexes.handOver().stream())
+                                        .toList(),
+                                catalog -> indexes.applyTo(catalog, applyTo(catalog, runs), mode == Mode.APPEND),
+                                false);
+                        committed.set(true);
+                    }
+                });
+            }
+        } catch (IllegalStateException e) {
+            throw engine.explain(e);
+        }
         return written.stream().mapToLong(Slice::entries).sum();
+    }
+
+    /** Whether the table can read the staged rows, so that it need not be made anew. */
+    private boolean stays(TableState existing) {
+        return target == null ? existing.definition().hasFormat(format) : existing.id() == target.id();
     }
 
     private void checkMode() {
@@ -220,7 +251,7 @@ public final class Ingestion implements AutoCloseable {
 
     private Catalog applyTo(Catalog catalog, List<Run> runs) {
         TableState existing = target == null ? catalog.find(name) : catalog.require(target);
-        if (existing != null && (target != null || existing.definition().hasFormat(format))) {
+        if (existing != null && stays(existing)) {
             return catalog.loading(
                     existing.id(), (mode == Mode.APPEND ? existing.tree() : Tree.EMPTY).withLoaded(runs));
         }

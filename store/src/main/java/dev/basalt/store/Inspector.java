@@ -16,6 +16,7 @@ import dev.basalt.core.row.RowFormat;
 import dev.basalt.memtable.MemtableTree;
 import dev.basalt.model.Column;
 import dev.basalt.model.ColumnType;
+import dev.basalt.model.KeyRange;
 import dev.basalt.model.Schema;
 import dev.basalt.model.TableOptions;
 import dev.basalt.report.StoreStats;
@@ -42,7 +43,8 @@ public final class Inspector {
                             file.info().diskBytes());
             long entries = 0;
             long coldEntries = 0;
-            for (TableState table : view.catalog.tables()) {
+            for (String name : view.catalog.names()) {
+                TableState table = view.catalog.require(name);
                 entries += memtableKeys(view, table);
                 for (Slice slice : table.tree().slices().toList()) {
                     entries += slice.entries();
@@ -101,7 +103,18 @@ public final class Inspector {
     public static TableReport table(Engine engine, String name) {
         try (ReadPoint point = engine.pin(false)) {
             TableState table = point.view.catalog.require(name);
-            return report(table.definition(), table.tree(), memtableKeys(point.view, table));
+            List<TableReport.IndexSize> indexes = point.view.catalog.readyIndexes(table.definition()).stream()
+                    .map(index -> new TableReport.IndexSize(
+                            index.info(),
+                            point.estimateRows(index.entries(), KeyRange.all()),
+                            index.entries()
+                                    .tree()
+                                    .slices()
+                                    .mapToLong(slice ->
+                                            slice.shareOf(slice.file().info().diskBytes()))
+                                    .sum()))
+                    .toList();
+            return report(table.definition(), table.tree(), memtableKeys(point.view, table), indexes);
         } catch (RuntimeException e) {
             throw engine.explain(e);
         }
@@ -112,7 +125,8 @@ public final class Inspector {
         FileKind kind = name.endsWith(".stripes") ? FileKind.STRIPES : FileKind.ofDataFile(directory, name);
         try (DataFiles files = new DataFiles(directory, new Cache(16 << 20))) {
             DataFile file = files.openUnlisted(name, kind);
-            return report(describe(file, 0, name), new Tree(List.of(), new Run(List.of(Slice.whole(file)))), 0);
+            return report(
+                    describe(file, 0, name), new Tree(List.of(), new Run(List.of(Slice.whole(file)))), 0, List.of());
         }
     }
 
@@ -121,7 +135,8 @@ public final class Inspector {
         return new TableDefinition(id, name, RowFormat.reading(file.codec()), TableOptions.DEFAULTS);
     }
 
-    private static TableReport report(TableDefinition table, Tree tree, long memtableKeys) {
+    private static TableReport report(
+            TableDefinition table, Tree tree, long memtableKeys, List<TableReport.IndexSize> indexes) {
         List<TableReport.Range> ranges = new ArrayList<>();
         for (int age = 0; age < tree.runs().size(); age++) {
             for (Slice slice : tree.runs().get(age).slices()) {
@@ -145,7 +160,8 @@ public final class Inspector {
                 table.options(),
                 memtableKeys,
                 List.copyOf(ranges),
-                columns(schema, tree));
+                columns(schema, tree),
+                indexes);
     }
 
     private static List<TableReport.ColumnSize> columns(Schema schema, Tree tree) {

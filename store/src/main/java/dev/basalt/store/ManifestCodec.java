@@ -84,9 +84,25 @@ final class ManifestCodec {
         List<Manifest.Table> tables = in.list(table -> parseTable(table, files));
         int lastId = 0;
         Set<String> names = new HashSet<>();
+        Set<String> indexNames = new HashSet<>();
+        Map<Integer, TableDefinition> typed = new HashMap<>();
         for (Manifest.Table table : tables) {
             TableDefinition definition = table.definition();
-            require(definition.id() > lastId && names.add(definition.name()), "tables are distinct and in order");
+            IndexDefinition index = definition.index();
+            require(
+                    definition.id() > lastId && (index == null ? names : indexNames).add(definition.name()),
+                    "tables are distinct and in order");
+            if (index != null) {
+                TableDefinition served = typed.get(index.table());
+                require(
+                        served != null
+                                && !definition.isTyped()
+                                && index.columns().stream()
+                                        .allMatch(id -> served.format().schema().indexOfId(id) >= 0),
+                        "an index has columns of a table");
+            } else if (definition.isTyped()) {
+                typed.put(definition.id(), definition);
+            }
             lastId = definition.id();
         }
         require(lastId < nextTable, "numbers are in range");

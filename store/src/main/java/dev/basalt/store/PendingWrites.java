@@ -37,7 +37,7 @@ public final class PendingWrites {
         return mutations;
     }
 
-    private static long weight(Mutation mutation) {
+    static long weight(Mutation mutation) {
         return mutation.payloadBytes() + Limits.BATCH_BYTES_PER_WRITE;
     }
 

@@ -73,22 +73,41 @@ public final class ReadPoint implements AutoCloseable {
     /** Returns whether the key has a value that has not expired, which is then in the lookup. */
     public boolean get(TableState table, Lookup lookup) {
         engine.courtesy.noteCallByKey();
+        if (!find(table, lookup, true)) {
+            noteKey(table, lookup.key());
+        }
+        return lookup.hasValue() && isUnexpired(lookup.expiresAt());
+    }
+
+    /**
+     * Fills the lookup, expired or not, and notes no read. Returns whether a transaction's own write answered.
+     *
+     * @param sampled whether it counts towards the table's heat, as upkeep must not
+     */
+    boolean find(TableState table, Lookup lookup, boolean sampled) {
         try {
-            if (!findIn(ownWrites, ownSequence, table, lookup)) {
-                Generation frozen = view.frozen;
-                if (!findIn(view.active.memtable, sequence, table, lookup)
-                        && (frozen == null || !findIn(frozen.memtable, sequence, table, lookup))) {
-                    table.tree().find(lookup);
+            if (findIn(ownWrites, ownSequence, table, lookup)) {
+                return true;
+            }
+            Generation frozen = view.frozen;
+            if (!findIn(view.active.memtable, sequence, table, lookup)
+                    && (frozen == null || !findIn(frozen.memtable, sequence, table, lookup))) {
+                table.tree().find(lookup);
+                if (sampled) {
                     sampleRead(table, lookup.key());
                 }
-                if (reads != null) {
-                    reads.addKey(table.id(), lookup.key());
-                }
             }
+            return false;
         } catch (RuntimeException e) {
             throw engine.explain(e);
         }
-        return lookup.hasValue() && isUnexpired(lookup.expiresAt());
+    }
+
+    /** Notes, in a transaction, that a key has been read. */
+    void noteKey(TableState table, byte[] key) {
+        if (reads != null) {
+            reads.addKey(table.id(), key);
+        }
     }
 
     boolean isUnexpired(long expiresAt) {

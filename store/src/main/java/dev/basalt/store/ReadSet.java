@@ -2,6 +2,7 @@ package dev.basalt.store;
 
 import dev.basalt.core.EntryCursor;
 import dev.basalt.core.Keys;
+import dev.basalt.core.Lookup;
 import dev.basalt.core.Mutation;
 import dev.basalt.core.RangeSet;
 import dev.basalt.core.row.RowFormat;
@@ -14,6 +15,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The keys and ranges that a transaction has read, and the check that they have not changed. For one thread. */
@@ -85,14 +87,19 @@ final class ReadSet {
                     RangeSet.of(entry.getValue().stream().map(Scan::seen).toList());
             // Usually the two points' memtables hold every write between them. If a whole memtable has come and gone,
             // the data itself is compared, so that no record of writes has to be kept for a long transaction.
-            boolean holds = later.view.generations().getLast().number <= earlier.view.active.number + 1
-                    ? !wasWritten(read, now.id(), earlier, later)
-                    : read.ranges().stream()
+            boolean recorded = later.view.generations().getLast().number <= earlier.view.active.number + 1;
+            if (recorded && !wasWritten(read, now.id(), earlier, later)) {
+                continue;
+            }
+            // A write to an index may only have repeated an entry or swept a stale one.
+            boolean holds = (!recorded || now.definition().index() != null)
+                    && read.ranges().stream()
                             .allMatch(range -> areSame(
-                                    earlier.entries(then, range, false),
-                                    later.entries(now, range, false),
-                                    now.format(),
-                                    later.now()));
+                                    new Live(
+                                            earlier.entries(then, range, false),
+                                            counts(earlier, then.id(), later.now())),
+                                    new Live(later.entries(now, range, false), counts(later, now.id(), later.now())),
+                                    now.format()));
             if (!holds) {
                 return false;
             }
@@ -117,16 +124,31 @@ final class ReadSet {
         return written[0];
     }
 
-    private static boolean areSame(EntryCursor a, EntryCursor b, RowFormat format, long nowMillis) {
-        while (nextLive(a, nowMillis)) {
-            if (!nextLive(b, nowMillis)
+    /** Which of a table's entries a reader sees. */
+    private static Predicate<EntryCursor> counts(ReadPoint point, int table, long nowMillis) {
+        SecondaryIndex index = point.view.catalog.findIndex(table);
+        if (index == null) {
+            return entry -> entry.isLiveAt(nowMillis);
+        }
+        IndexProbe probe = IndexProbe.at(point, index);
+        return entry -> {
+            Lookup row = entry.isTombstone() ? null : probe.rowOf(entry);
+            return row != null && row.expiresAt() > nowMillis;
+        };
+    }
+
+    private static boolean areSame(Live then, Live now, RowFormat format) {
+        EntryCursor a = then.entries;
+        EntryCursor b = now.entries;
+        while (then.next()) {
+            if (!now.next()
                     || Keys.compare(a.key(), a.keyLength(), b.key(), b.keyLength()) != 0
                     || a.expiresAt() != b.expiresAt()
                     || !areSameRow(format, a.copyKey(), a.copyValue(), b.copyValue())) {
                 return false;
             }
         }
-        return !nextLive(b, nowMillis);
+        return !now.next();
     }
 
     /** Cooling rewrites a row in the newest schema, which changes its bytes and nothing else. */
@@ -134,12 +156,14 @@ final class ReadSet {
         return Arrays.equals(a, b) || Arrays.equals(format.upToDate(key, a), format.upToDate(key, b));
     }
 
-    private static boolean nextLive(EntryCursor cursor, long nowMillis) {
-        while (cursor.next()) {
-            if (cursor.isLiveAt(nowMillis)) {
-                return true;
+    private record Live(EntryCursor entries, Predicate<EntryCursor> counts) {
+        boolean next() {
+            while (entries.next()) {
+                if (counts.test(entries)) {
+                    return true;
+                }
             }
+            return false;
         }
-        return false;
     }
 }

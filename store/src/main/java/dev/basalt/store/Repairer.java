@@ -20,6 +20,7 @@ import dev.basalt.memtable.Memtable;
 import dev.basalt.memtable.MemtableTree;
 import dev.basalt.model.BasaltException;
 import dev.basalt.model.CorruptionException;
+import dev.basalt.model.DuplicateException;
 import dev.basalt.model.KeyRange;
 import dev.basalt.model.StorageException;
 import dev.basalt.model.TableOptions;
@@ -92,6 +93,15 @@ public final class Repairer {
         Map<String, Long> rowsByTable = new TreeMap<>();
         for (Manifest.Table table : manifest.tables()) {
             TableDefinition definition = table.definition();
+            IndexDefinition index = definition.index();
+            if (index != null) {
+                TableState served = tables.stream()
+                        .filter(other -> other.id() == index.table())
+                        .findFirst()
+                        .orElseThrow();
+                tables.add(rebuild(definition, index, served, target));
+                continue;
+            }
             List<EntrySource> sources = new ArrayList<>();
             MemtableTree recent = logged.tree(definition.id());
             if (recent != null) {
@@ -115,6 +125,28 @@ public final class Repairer {
                 .toManifest(target.nextNumber())
                 .write(target.directory());
         return new RepairReport(Collections.unmodifiableMap(rowsByTable), List.copyOf(losses));
+    }
+
+    /** From the rows that were saved, so that damage to an index costs nothing, and damage to its table leaves it true. */
+    private TableState rebuild(TableDefinition hidden, IndexDefinition index, TableState served, DataFiles target) {
+        Run entries = new IndexSorter(target, Settings.DEFAULT_FILE_BYTES, CACHE_BYTES, () -> false)
+                .sort(
+                        served.tree().base().cursor(KeyRange.all(), false),
+                        served.format(),
+                        new IndexCodec(hidden.name(), served.format().schema(), index.columns()));
+        TableState rebuilt = new TableState(hidden, new Tree(List.of(), entries), new Heat(1, nowMillis));
+        try {
+            if (index.unique()) {
+                Uniqueness.checkFiles(SecondaryIndex.of(served, rebuilt), entries, nowMillis);
+            }
+            return rebuilt;
+        } catch (DuplicateException e) {
+            lostNoRows("With the rows that could be saved, " + e.getMessage() + ", so it is no longer unique");
+            return rebuilt.withDefinition(TableDefinition.ofIndex(
+                    hidden.id(),
+                    hidden.name(),
+                    new IndexDefinition(index.table(), index.columns(), false, index.stage())));
+        }
     }
 
     /** A tag promises one exact state, so it is kept whole or not at all. */

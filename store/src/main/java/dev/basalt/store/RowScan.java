@@ -1,14 +1,16 @@
 package dev.basalt.store;
 
 import dev.basalt.core.EntryCursor;
+import dev.basalt.core.row.Cells;
 import dev.basalt.core.row.RowFormat;
+import dev.basalt.core.row.RowReader;
 import dev.basalt.model.ClosedException;
 import dev.basalt.model.KeyRange;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** Walks the live entries of a key range. It owns a read point, which it releases at its end or when closed. */
-public final class RowScan implements AutoCloseable {
+public final class RowScan implements TypedScan {
     /** Fewer deleted entries than this are not worth telling compaction about. */
     private static final int NOTABLE_STEPS = 64;
 
@@ -19,6 +21,7 @@ public final class RowScan implements AutoCloseable {
     private final EntryCursor entries;
     private final ReadSet.@Nullable Scan read;
     private final AtomicBoolean released = new AtomicBoolean();
+    private @Nullable RowReader reader;
     private boolean standing;
     private boolean ended;
     private boolean closed;
@@ -41,11 +44,17 @@ public final class RowScan implements AutoCloseable {
         }
     }
 
-    /** The table's format at the moment that the scan reads. */
+    /** Good until the scan ends or is closed. */
+    ReadPoint point() {
+        return point;
+    }
+
+    @Override
     public RowFormat format() {
         return table.format();
     }
 
+    @Override
     public boolean next() {
         checkOpen();
         standing = false;
@@ -83,6 +92,29 @@ public final class RowScan implements AutoCloseable {
             throw new IllegalStateException("the cursor is not on an entry: next() must return true first");
         }
         return entries;
+    }
+
+    @Override
+    public Cells cells() {
+        EntryCursor entry = entry();
+        try {
+            if (reader == null) {
+                reader = new RowReader(table.format());
+            }
+            return reader.read(entry);
+        } catch (RuntimeException e) {
+            throw engine.explain(e);
+        }
+    }
+
+    @Override
+    public byte[] key() {
+        return entry().copyKey();
+    }
+
+    @Override
+    public long expiresAt() {
+        return entry().expiresAt();
     }
 
     /** Copies the whole value to the start of {@code target}. */

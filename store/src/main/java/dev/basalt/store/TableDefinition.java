@@ -11,9 +11,27 @@ import dev.basalt.model.Schema;
 import dev.basalt.model.TableOptions;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** What a table is, apart from its contents. Its id is never given to another. */
-public record TableDefinition(int id, String name, RowFormat format, TableOptions options) {
+/**
+ * What a table is, apart from its contents. Its id is never given to another.
+ *
+ * @param index set for the hidden table that holds an index's entries, which goes by the index's name
+ */
+public record TableDefinition(
+        int id,
+        String name,
+        RowFormat format,
+        TableOptions options,
+        @Nullable IndexDefinition index) {
+    TableDefinition(int id, String name, RowFormat format, TableOptions options) {
+        this(id, name, format, options, null);
+    }
+
+    static TableDefinition ofIndex(int id, String name, IndexDefinition index) {
+        return new TableDefinition(id, name, RowFormat.RAW, SecondaryIndex.ENTRY_OPTIONS, index);
+    }
+
     public boolean isTyped() {
         return !format.current().isRaw();
     }
@@ -42,7 +60,10 @@ public record TableDefinition(int id, String name, RowFormat format, TableOption
     void describe(ByteWriter out) {
         out.unsigned(id).text(name);
         format.describe(out);
-        out.text(options.layout().name()).flag(options.compressRows());
+        out.text(options.layout().name()).flag(options.compressRows()).flag(index != null);
+        if (index != null) {
+            index.describe(out);
+        }
     }
 
     static TableDefinition parse(ByteReader in) {
@@ -50,11 +71,12 @@ public record TableDefinition(int id, String name, RowFormat format, TableOption
                 in.unsignedInt(),
                 in.text(),
                 RowFormat.parse(in),
-                new TableOptions(TableOptions.LayoutPolicy.valueOf(in.text()), in.flag()));
+                new TableOptions(TableOptions.LayoutPolicy.valueOf(in.text()), in.flag()),
+                in.flag() ? IndexDefinition.parse(in) : null);
     }
 
     /** A key as its columns' values; as its one byte array if it is not a whole key of a typed table. */
-    List<Object> keyValues(byte[] key) {
+    public List<Object> keyValues(byte[] key) {
         RowCodec codec = format.current();
         Cells cells = codec.newCells();
         if (!codec.readKey(key, key.length, cells)) {

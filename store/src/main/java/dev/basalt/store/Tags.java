@@ -88,7 +88,8 @@ public final class Tags {
                         "tag",
                         "tags",
                         name,
-                        tags.stream().map(Manifest.Tag::name).toList()));
+                        tags.stream().map(Manifest.Tag::name).toList(),
+                        "the store"));
     }
 
     private static void checkStillIn(List<Manifest.Tag> tags, Manifest.Tag tag) {
@@ -148,14 +149,23 @@ public final class Tags {
         int nextTable = now.nextTable();
         long loads = now.header().loads() + 1;
         List<TableState> tables = new ArrayList<>();
-        for (TableState table : then.tables()) {
-            TableState present = now.find(table.definition().name());
+        for (String name : then.names()) {
+            TableState table = then.require(name);
+            TableState present = now.find(name);
             tables.add(
                     present != null && present.definition().hasFormat(table.format())
                             ? new TableState(
                                     table.definition().withId(present.id()), table.tree(), present.heat(), loads)
                             : new TableState(
                                     table.definition().withId(nextTable++), table.tree(), table.heat(), loads));
+            int id = tables.getLast().id();
+            for (SecondaryIndex index : then.indexesOf(table.id())) {
+                IndexDefinition old = index.definition();
+                TableDefinition hidden = TableDefinition.ofIndex(
+                        nextTable++, index.name(), new IndexDefinition(id, old.columns(), old.unique(), old.stage()));
+                tables.add(new TableState(
+                        hidden, index.entries().tree(), index.entries().heat(), loads));
+            }
         }
         return new Catalog(
                 tables, now.header().changed(nextTable - now.nextTable(), 1), now.tags(), now.schemaVersion() + 1);

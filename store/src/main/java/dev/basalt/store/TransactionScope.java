@@ -22,6 +22,7 @@ public final class TransactionScope implements Scope.Writable, AutoCloseable {
     private @Nullable Memtable indexedWrites;
 
     private int indexed;
+    private long ownSequence;
 
     /** Begins at the applied watermark, so that transactions on one key can share a sync. */
     public TransactionScope(Engine engine) {
@@ -43,11 +44,14 @@ public final class TransactionScope implements Scope.Writable, AutoCloseable {
     @Override
     public ReadPoint pin() {
         List<Mutation> mutations = writes.mutations();
-        while (indexed < mutations.size()) {
+        if (indexed < mutations.size()) {
             indexedWrites = indexedWrites == null ? Memtable.onHeap() : indexedWrites;
-            indexedWrites.apply(mutations.get(indexed), ++indexed);
+            for (Mutation mutation : IndexWrites.expand(catalog(), mutations.subList(indexed, mutations.size()))) {
+                indexedWrites.apply(mutation, ++ownSequence);
+            }
+            indexed = mutations.size();
         }
-        return start.pin(indexedWrites, indexed, reads);
+        return start.pin(indexedWrites, ownSequence, reads);
     }
 
     @Override
@@ -65,12 +69,13 @@ public final class TransactionScope implements Scope.Writable, AutoCloseable {
         }
     }
 
-    /** Takes back the writes of {@code work} if it throws. What it read still counts as read. */
+    /** Takes back the writes of {@code work} if it throws or they break a unique index. What it read still counts as read. */
     public void atomically(Runnable work) {
         start.checkOpen();
         int before = writes.mutations().size();
         try {
             work.run();
+            checkUnique(before);
         } catch (Throwable failure) {
             writes.truncate(before);
             if (indexed > before) {
@@ -78,6 +83,22 @@ public final class TransactionScope implements Scope.Writable, AutoCloseable {
                 indexed = 0;
             }
             throw failure;
+        }
+    }
+
+    /** An early answer for the writes from this one on. The commit checks again, against the rows of its moment. */
+    private void checkUnique(int from) {
+        List<Mutation> mutations = writes.mutations();
+        if (start.isClosed()
+                || catalog().indexes().stream()
+                        .noneMatch(index -> index.definition().isEnforced())) {
+            return;
+        }
+        List<Mutation> expanded = IndexWrites.expand(catalog(), mutations.subList(from, mutations.size()));
+        if (IndexWrites.needsCheck(catalog(), expanded)) {
+            try (ReadPoint after = pin()) {
+                IndexWrites.checkUnique(after, expanded);
+            }
         }
     }
 

@@ -77,6 +77,11 @@ public final class Verifier {
                 check(() -> checkFile(file, requireNonNull(partsByFile.get(number)), table));
             }
         });
+        if (problems.isEmpty()
+                && store.manifest().tables().stream()
+                        .anyMatch(table -> table.definition().index() != null)) {
+            check(() -> problems.addAll(IndexVerifier.problems(directory)));
+        }
     }
 
     private void checkLogs(LogReplay logs, Directory directory) {

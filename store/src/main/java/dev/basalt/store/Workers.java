@@ -66,11 +66,13 @@ final class Workers {
                 TimeUnit.MILLISECONDS.toNanos(Math.clamp(engine.settings.coldAfterMillis() / 4, 1, MAX_IDLE_MILLIS));
         // A table's own failures have their own backoff. This one keeps any other from ending the thread.
         Backoff planning = new Backoff("Planning compaction");
+        Backoff sweeping = new Backoff("Sweeping an index");
         while (!engine.health.isClosed()) {
             long seen = wakeUps.get();
             boolean sound = engine.health.failure() == null;
             boolean worked = sound && flushes && flushBackoff.attempt(() -> engine.flusher.flushIfDue(false));
             worked = worked || (sound && compacts && planning.attempt(engine.compactions::runSomeDue));
+            worked |= sound && compacts && sweeping.attempt(engine.sweeper::step);
             if (!worked && wakeUps.get() == seen) {
                 idle(idleNanos);
             }

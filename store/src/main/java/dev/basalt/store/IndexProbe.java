@@ -1,0 +1,46 @@
+package dev.basalt.store;
+
+import dev.basalt.core.EntryCursor;
+import dev.basalt.core.Lookup;
+import dev.basalt.core.io.ByteWriter;
+import dev.basalt.core.row.RowFormat;
+import java.util.Arrays;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Checks entries of an index against the rows that they name. For one thread. */
+final class IndexProbe {
+    private final SecondaryIndex index;
+    private final RowFormat format;
+    private final Consumer<Lookup> rows;
+    private final ByteWriter values = new ByteWriter(32);
+
+    /** {@code rows} looks a key up in the indexed table. */
+    IndexProbe(SecondaryIndex index, Consumer<Lookup> rows) {
+        this.index = index;
+        this.format = index.table().format();
+        this.rows = rows;
+    }
+
+    static IndexProbe at(ReadPoint point, SecondaryIndex index) {
+        return new IndexProbe(index, lookup -> point.find(index.table(), lookup, false));
+    }
+
+    /** The row that the cursor's entry names, if it still has the entry's values. It may have expired. */
+    @Nullable
+    Lookup rowOf(EntryCursor entry) {
+        return rowOf(entry.key(), entry.keyLength(), IndexCodec.valuesLength(entry.copyValue()));
+    }
+
+    @Nullable
+    Lookup rowOf(byte[] key, int keyLength, int valuesLength) {
+        Lookup row = new Lookup(Arrays.copyOfRange(key, valuesLength, keyLength), format.current());
+        rows.accept(row);
+        if (!row.hasValue()) {
+            return null;
+        }
+        values.clear();
+        index.codec().writeValues(row.cells(format), values);
+        return Arrays.equals(values.array(), 0, values.length(), key, 0, valuesLength) ? row : null;
+    }
+}
