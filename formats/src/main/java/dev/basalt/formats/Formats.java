@@ -1,6 +1,10 @@
 package dev.basalt.formats;
 
 import com.google.common.base.Joiner;
+import dev.basalt.formats.csv.CsvInput;
+import dev.basalt.formats.csv.CsvOutput;
+import dev.basalt.formats.json.JsonInput;
+import dev.basalt.formats.json.JsonOutput;
 import dev.basalt.formats.model.FileFormat;
 import dev.basalt.formats.model.WriteOptions;
 import dev.basalt.formats.parquet.ParquetInput;
@@ -39,6 +43,8 @@ final class Formats {
 
     static RowInput read(InputFile file) {
         return switch (Objects.requireNonNull(file.options().format())) {
+            case CSV, TSV -> CsvInput.open(file);
+            case JSON, JSONL -> JsonInput.open(file);
             case PARQUET -> ParquetInput.open(file);
             default -> throw file.problem("its format has no reader");
         };
@@ -46,6 +52,8 @@ final class Formats {
 
     static RowOutput write(OutputStream out, List<Field> fields, WriteOptions options) throws IOException {
         return switch (Objects.requireNonNull(options.format())) {
+            case CSV, TSV -> CsvOutput.open(out, fields, options);
+            case JSON, JSONL -> JsonOutput.open(out, fields, options);
             case PARQUET -> ParquetOutput.open(out, fields);
             default -> throw new IOException("its format has no writer");
         };

@@ -1,5 +1,9 @@
 package dev.basalt.formats.text;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.basalt.core.io.ByteWriter;
+import dev.basalt.core.row.Decimals;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -9,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads and prints numbers, with a point before the fraction whatever the locale. */
 public final class NumberText {
     /** Longer than any number that a column holds, and short enough that parsing it takes no time. */
-    private static final int MAX_CHARACTERS = 400;
+    static final int MAX_CHARACTERS = 400;
 
     private static final Map<String, Double> NOT_FINITE = Map.of(
             "NaN", Double.NaN,
@@ -85,5 +89,59 @@ public final class NumberText {
         BigDecimal plain = new BigDecimal(text).stripTrailingZeros();
         return plain.setScale(Math.max(1, plain.scale()), RoundingMode.UNNECESSARY)
                 .toPlainString();
+    }
+
+    /** Writes {@code unscaled / 10^scale}, for a scale from 0 to 18. */
+    public static void write(ByteWriter out, long unscaled, int scale) {
+        if (unscaled == Long.MIN_VALUE) {
+            out.raw(BigDecimal.valueOf(unscaled, scale).toPlainString().getBytes(UTF_8));
+            return;
+        }
+        if (unscaled < 0) {
+            out.fixedByte('-');
+        }
+        long magnitude = Math.abs(unscaled);
+        long whole = scale == 0 ? magnitude : magnitude / Decimals.powerOfTen(scale);
+        int digits = 1;
+        while (digits <= Decimals.LONG_DIGITS && whole >= Decimals.powerOfTen(digits)) {
+            digits++;
+        }
+        writeDigits(out, whole, digits);
+        if (scale > 0) {
+            writeDigits(out.fixedByte('.'), magnitude - whole * Decimals.powerOfTen(scale), scale);
+        }
+    }
+
+    /** Writes what {@link #format} gives, and without allocating if the number has few digits. */
+    static void write(ByteWriter out, double value) {
+        int scale = 6;
+        long unscaled = Math.round(value * 1e6);
+        if (unscaled == 0 || Math.abs(value) >= 1e9 || unscaled / 1e6 != value) {
+            out.raw(format(value).getBytes(UTF_8));
+            return;
+        }
+        for (; scale > 1 && unscaled % 10 == 0; scale--) {
+            unscaled /= 10;
+        }
+        write(out, unscaled, scale);
+    }
+
+    static void writeDigits(ByteWriter out, long value, int digits) {
+        int start = out.extend(digits);
+        byte[] bytes = out.array();
+        long rest = value;
+        int at = start + digits;
+        for (; at - start >= 2; rest /= 100) {
+            at -= 2;
+            putPair(bytes, at, (int) (rest % 100));
+        }
+        if (at > start) {
+            bytes[start] = (byte) ('0' + rest);
+        }
+    }
+
+    static void putPair(byte[] bytes, int at, int value) {
+        bytes[at] = (byte) ('0' + value / 10);
+        bytes[at + 1] = (byte) ('0' + value % 10);
     }
 }

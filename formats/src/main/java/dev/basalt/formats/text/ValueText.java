@@ -1,11 +1,17 @@
 package dev.basalt.formats.text;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.basalt.core.io.ByteWriter;
 import dev.basalt.model.Column;
 import dev.basalt.model.ColumnType;
 import dev.basalt.model.SchemaException;
+import dev.basalt.scan.ColumnVector;
 import java.math.BigDecimal;
+import java.time.Instant;
 import java.time.LocalDateTime;
-import java.time.format.DateTimeFormatter;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -54,10 +60,15 @@ public final class ValueText {
             }
         };
         if (value == null) {
-            throw new SchemaException("column " + column.name() + " is " + column.type() + " and needs "
-                    + expectation(kind) + ", not " + Escapes.quoted(text));
+            throw misfit(column, text);
         }
         return value;
+    }
+
+    /** The error for text that is no value of the column's kind. */
+    public static SchemaException misfit(Column column, String text) {
+        return new SchemaException("column " + column.name() + " is " + column.type() + " and needs "
+                + expectation(column.type().kind()) + ", not " + Escapes.quoted(text));
     }
 
     /** True or false in any letter case; null for other text. */
@@ -92,9 +103,34 @@ public final class ValueText {
             case byte[] bytes -> ByteText.format(bytes);
             case BigDecimal decimal -> decimal.scale() >= 0 ? decimal.toPlainString() : decimal.toString();
             case Double _, Float _ -> NumberText.format((Number) value);
-            case LocalDateTime time -> DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time);
+            case LocalDateTime time -> TimeText.format(time.toInstant(ZoneOffset.UTC), false);
+            case Instant time -> TimeText.format(time, true);
             default -> value.toString();
         };
+    }
+
+    /** Writes what {@link #format} gives for a row that is not null, as UTF-8, and mostly without allocating. */
+    public static void write(ByteWriter out, ColumnVector column, int row) {
+        ColumnType type = column.type();
+        long value = column.getLong(row);
+        switch (type.kind()) {
+            case INT, LONG -> NumberText.write(out, value, 0);
+            case DOUBLE -> NumberText.write(out, column.getDouble(row));
+            case DATE -> TimeText.writeDate(out, value);
+            case TIMESTAMP, INSTANT -> {
+                boolean micros = type.scale() == ColumnType.TIMESTAMP.scale();
+                long seconds = micros ? Math.floorDiv(value, 1_000_000) : Math.floorDiv(value, 1_000_000_000);
+                long nanos = micros ? (value - seconds * 1_000_000) * 1000 : value - seconds * 1_000_000_000;
+                TimeText.write(out, seconds, (int) nanos, type.kind() == ColumnType.Kind.INSTANT);
+            }
+            default -> {
+                if (type.kind() == ColumnType.Kind.DECIMAL && type.isStoredAsLong()) {
+                    NumberText.write(out, value, type.scale());
+                } else {
+                    out.raw(format(requireNonNull(column.get(row))).getBytes(UTF_8));
+                }
+            }
+        }
     }
 
     /** A key's values, one after another as on a command line. */
