@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Copies of an import's input. In a store they are deleted when it is next opened, should the process be killed. */
+/** An import's temporary files. In a store they are deleted when it is next opened, should the process be killed. */
 final class Scratch implements AutoCloseable {
     private final @Nullable Supplier<Ingestion> opener;
     private final List<Path> files = new ArrayList<>();
@@ -41,7 +41,7 @@ final class Scratch implements AutoCloseable {
         return file;
     }
 
-    private Path newFile() throws IOException {
+    Path newFile() throws IOException {
         if (opener == null) {
             return Files.createTempFile("basalt", null);
         }

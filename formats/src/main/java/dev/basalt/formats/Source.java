@@ -41,12 +41,12 @@ record Source(String name, @Nullable Path path, @Nullable InputStream stream) {
                 given.dateOrder(),
                 rejects);
         try {
-            InputFile file = new InputFile(name, plainFile(scratch), options, tableTypes, notes);
+            InputFile file = new InputFile(name, plainFile(scratch), options, tableTypes, notes, scratch::newFile);
             if (format.isText() || file.compression() == FileCompression.NONE) {
                 return file;
             }
             try (InputStream decompressed = file.open()) {
-                return new InputFile(name, scratch.copyOf(decompressed), options, tableTypes, notes);
+                return new InputFile(name, scratch.copyOf(decompressed), options, tableTypes, notes, scratch::newFile);
             }
         } catch (IOException e) {
             throw InputFile.unreadable(name, e);

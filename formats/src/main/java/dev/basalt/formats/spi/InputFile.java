@@ -14,10 +14,12 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Objects;
@@ -36,22 +38,34 @@ public final class InputFile {
     private final Map<String, ColumnType> tableTypes;
     private final Consumer<String> notes;
 
+    private final ScratchFiles scratch;
     private final long size;
     private final FileCompression compression;
     private volatile @Nullable CountingInputStream latest;
 
+    /** Names a new file for temporary use. */
+    public interface ScratchFiles {
+        Path next() throws IOException;
+    }
+
     /** For a file that no table awaits. */
     public InputFile(Path path, ReadOptions options, Consumer<String> notes) {
-        this(path.toString(), path, options, Map.of(), notes);
+        this(path.toString(), path, options, Map.of(), notes, () -> Files.createTempFile("basalt", null));
     }
 
     public InputFile(
-            String name, Path path, ReadOptions options, Map<String, ColumnType> tableTypes, Consumer<String> notes) {
+            String name,
+            Path path,
+            ReadOptions options,
+            Map<String, ColumnType> tableTypes,
+            Consumer<String> notes,
+            ScratchFiles scratch) {
         this.name = name;
         this.path = path;
         this.options = options;
         this.tableTypes = tableTypes;
         this.notes = notes;
+        this.scratch = scratch;
 
         try (InputStream in = Files.newInputStream(path)) {
             size = Files.size(path);
@@ -96,6 +110,16 @@ public final class InputFile {
     /** The columns of the table that the rows will join, if it exists. The file need not have them all. */
     public Map<String, ColumnType> tableTypes() {
         return tableTypes;
+    }
+
+    /** An empty file that goes when it is closed. It lies on the store's disk, as the system's may be small or in memory. */
+    public FileChannel openScratch() throws IOException {
+        return FileChannel.open(
+                scratch.next(),
+                StandardOpenOption.CREATE,
+                StandardOpenOption.READ,
+                StandardOpenOption.WRITE,
+                StandardOpenOption.DELETE_ON_CLOSE);
     }
 
     /** The bytes from their start, decompressed and buffered. It may be called any number of times. */
