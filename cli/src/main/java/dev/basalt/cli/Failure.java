@@ -1,6 +1,5 @@
 package dev.basalt.cli;
 
-import dev.basalt.cli.csv.CsvException;
 import dev.basalt.model.BasaltException;
 import dev.basalt.model.StoreLockedException;
 import dev.basalt.sql.model.StatementException;
@@ -28,12 +27,8 @@ final class Failure extends RuntimeException {
             case StoreLockedException _ ->
                 failure.getMessage() + ". If basalt serve has it, send the server SQL, BASALT FLUSH, BASALT COMPACT or"
                         + " BASALT COOL, for example with redis-cli";
-            case Failure _,
-                    Mistake _,
-                    StatementException _,
-                    BasaltException _,
-                    CsvException _,
-                    IllegalArgumentException _ -> String.valueOf(failure.getMessage());
+            case Failure _, Mistake _, StatementException _, BasaltException _, IllegalArgumentException _ ->
+                String.valueOf(failure.getMessage());
             case UncheckedIOException io -> String.valueOf(io.getCause());
             case OutOfMemoryError _ -> "out of memory; allow more, for example with BASALT_JAVA_OPTS=-Xmx8g";
             default -> "internal error: " + failure;

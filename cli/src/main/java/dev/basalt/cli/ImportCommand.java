@@ -1,26 +1,18 @@
 package dev.basalt.cli;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.basalt.Basalt;
-import dev.basalt.Durability;
-import dev.basalt.Options;
-import dev.basalt.RecordCursor;
-import dev.basalt.RecordTable;
-import dev.basalt.cli.csv.CsvFile;
-import dev.basalt.cli.csv.CsvOptions;
-import dev.basalt.cli.csv.CsvSource;
-import dev.basalt.cli.load.CsvImport;
+import dev.basalt.formats.Import;
+import dev.basalt.formats.ImportReport;
+import dev.basalt.formats.model.FileFormat;
 import dev.basalt.model.Column;
-import dev.basalt.model.KeyRange;
-import dev.basalt.model.Limits;
-import dev.basalt.model.Row;
 import dev.basalt.model.Schema;
-import dev.basalt.model.TableOptions;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -28,20 +20,32 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "import",
-        description = "Load a CSV file, plain or gzipped, into a typed table.",
+        description = "Load a file into a table, whole or not at all.",
         sortOptions = false,
         abbreviateSynopsis = true,
         footer = {
             "",
-            "The whole file is checked, and its types are inferred, before anything is written. A column that no type holds exactly stays text.",
+            "Text may be in gzip or zstd. Its types are inferred from the whole file, and a column that no type holds exactly stays text.",
             "",
-            "Example:",
-            "  basalt import db flights flights.csv.gz --key time_hour,carrier,flight --null NA"
+            "Examples:",
+            "  basalt import db flights flights.csv.gz --key time_hour,carrier,flight --null NA",
+            "  basalt import db trips trips.parquet --append",
+            "  gunzip -c events.gz | basalt import db events - --format jsonl --rejects bad.jsonl"
         })
 @SuppressWarnings("NullAway.Init") // picocli fills in the arguments.
 final class ImportCommand extends TableCommand {
-    @Parameters(index = "2", paramLabel = "FILE", description = "The CSV file.")
-    Path path;
+    /** How long a signal waits for the import to remove what it has staged. The next open does so otherwise. */
+    private static final long UNWIND_SECONDS = 3;
+
+    @Parameters(index = "2", paramLabel = "FILE", description = "The file, or - for standard input.")
+    String file;
+
+    @Option(
+            names = "--format",
+            paramLabel = "NAME",
+            description = "${COMPLETION-CANDIDATES}. The default comes from the file's name.")
+    @Nullable
+    FileFormat format;
 
     @Option(
             names = "--key",
@@ -56,89 +60,101 @@ final class ImportCommand extends TableCommand {
     @Option(names = "--replace", description = "Replace the table, schema and all.")
     boolean replace;
 
+    @Option(
+            names = "--last-wins",
+            description = "Let a row replace an earlier one with its key, in the file or the table.")
+    boolean lastWins;
+
+    @Option(names = "--bytes", description = "Make a byte table, from the columns key, value and expires_at.")
+    boolean bytes;
+
+    @Option(names = "--dry-run", description = "Print the schema, and write nothing.")
+    boolean dryRun;
+
+    @Option(names = "--rejects", paramLabel = "FILE", description = "Set bad records aside in this file, and go on.")
+    @Nullable
+    Path rejects;
+
     @Mixin
-    CsvFlags csv = new CsvFlags();
+    TextFlags text = new TextFlags();
 
     @Override
     void run(Output out) {
-        if (append && replace) {
-            throw new Failure("choose one of --append and --replace");
-        }
-        Limits.checkName(tableName, "table");
-        key.replaceAll(String::strip);
         long start = System.nanoTime();
-        CsvOptions options = csv.options();
-        CsvFile file = new CsvFile(CsvSource.of(path), options);
-        // A file that is refused creates no store.
-        CsvImport plan = Basalt.exists(directory) ? null : CsvImport.asNewTable(file, key);
-        long rows;
-        try (Basalt db = Basalt.open(directory, Options.defaults().withDurability(Durability.BUFFERED))) {
-            if (db.tables().contains(tableName) && !replace) {
-                RecordTable<Row> table = tableToAddTo(db, options);
-                plan = CsvImport.asMoreRows(file, table);
-                rows = addRows(db, plan, table);
-            } else {
-                plan = plan == null ? CsvImport.asNewTable(file, key) : plan;
-                rows = createTable(db, plan);
+        Import job = job();
+        ImportReport report;
+        try (ProgressLine _ = ProgressLine.start(out, () -> describe(job.progress()))) {
+            report = dryRun ? rehearse(job) : load(job);
+        }
+        printSchema(out, report.schema());
+        report.notes().forEach(out::line);
+        if (dryRun) {
+            out.line("This was a dry run: nothing was written.");
+            return;
+        }
+        if (report.superseded() > 0) {
+            out.line("Left out " + Units.count(report.superseded(), "row") + " whose key came again later.");
+        }
+        if (report.rejected() > 0) {
+            out.line("Set " + Units.count(report.rejected(), "bad record") + " aside in " + rejects + ".");
+        }
+        out.line("Imported " + Units.count(report.rows(), "row") + " into " + tableName + " in " + Units.since(start)
+                + ".");
+    }
+
+    private Import job() {
+        Import job = file.equals("-") ? Import.from(System.in, "standard input") : Import.from(Path.of(file));
+        job.options(text.options().format(format).build())
+                .key(key.stream().map(String::strip).toArray(String[]::new));
+        if (append) {
+            job.append();
+        }
+        if (replace) {
+            job.replace();
+        }
+        if (lastWins) {
+            job.lastWins();
+        }
+        if (bytes) {
+            job.bytes();
+        }
+        return rejects == null ? job : job.rejects(rejects);
+    }
+
+    private ImportReport rehearse(Import job) {
+        try (Basalt db = Basalt.exists(directory) ? openToRead() : null) {
+            return job.dryRun(db, tableName);
+        }
+    }
+
+    private ImportReport load(Import job) {
+        CountDownLatch unwound = new CountDownLatch(1);
+        try (Cleanup _ = new Cleanup(() -> {
+            job.cancel();
+            var _ = Uninterruptibles.awaitUninterruptibly(unwound, UNWIND_SECONDS, TimeUnit.SECONDS);
+        })) {
+            try (LoadingStore store = new LoadingStore(directory)) {
+                return job.into(store.db(), tableName);
+            } finally {
+                unwound.countDown();
             }
         }
-        printSchema(out, plan);
-        out.line("Imported " + Units.count(rows, "row") + " into " + tableName + " in " + Units.since(start) + ".");
     }
 
-    private RecordTable<Row> tableToAddTo(Basalt db, CsvOptions options) {
-        Schema schema = db.schema(tableName)
-                .orElseThrow(() -> new Failure(
-                        "table " + tableName + " holds bytes, not columns; choose another name, or --replace it"));
-        RecordTable<Row> table = db.rows(tableName);
-        try (RecordCursor<Row> rows = table.scan(KeyRange.all())) {
-            if (!append && rows.next()) {
-                throw new Failure("table " + tableName + " already has rows; say --append or --replace");
-            }
-        }
-        boolean sameKey = key.isEmpty()
-                || key.equals(schema.key().stream().map(Column::name).toList());
-        if (!sameKey
-                || !options.types().entrySet().stream()
-                        .allMatch(type -> schema.column(type.getKey()).type().equals(type.getValue()))) {
-            throw new Failure("table " + tableName + " is " + schema + ", and only --replace changes its key or types");
-        }
-        return table;
+    private static String describe(Import.Progress progress) {
+        String stage = switch (progress.stage()) {
+            case INSPECTING -> "Inspecting ";
+            case READING -> "Reading    ";
+            case SORTING -> "Sorting    ";
+        };
+        return stage + ProgressLine.bar(progress.share());
     }
 
-    private static long addRows(Basalt db, CsvImport plan, RecordTable<Row> table) {
-        long rows = plan.writeTo(db, table);
-        db.sync();
-        return rows;
-    }
-
-    private long createTable(Basalt db, CsvImport plan) {
-        TableOptions options = TableOptions.DEFAULTS;
-        if (db.tables().contains(tableName)) {
-            options = db.inspect(tableName).options();
-            db.dropTable(tableName);
-        }
-        RecordTable<Row> table = db.table(tableName, plan.schema());
-        try (Cleanup halfTable = new Cleanup(() -> db.dropTable(tableName))) {
-            db.configure(tableName, options);
-            long rows = addRows(db, plan, table);
-            halfTable.cancel();
-            return rows;
-        }
-    }
-
-    private static void printSchema(Output out, CsvImport plan) {
-        Map<String, String> notes = new HashMap<>();
-        plan.columns()
-                .forEach(column -> column.whyText().ifPresent(why -> notes.put(column.name(), "stays text: " + why)));
-        TablePrinter table = new TablePrinter(
-                out, "", notes.isEmpty() ? List.of("column", "type", "key") : List.of("column", "type", "key", "note"));
-        for (Column column : plan.schema().columns()) {
-            int place = plan.schema().key().indexOf(column);
-            Object[] cells = {
-                column.name(), column.type(), place < 0 ? "" : place + 1, notes.getOrDefault(column.name(), "")
-            };
-            table.add(Arrays.copyOf(cells, notes.isEmpty() ? 3 : 4));
+    private static void printSchema(Output out, Schema schema) {
+        TablePrinter table = new TablePrinter(out, "", List.of("column", "type", "key"));
+        for (Column column : schema.columns()) {
+            int place = schema.key().indexOf(column);
+            table.add(column.name(), column.type(), place < 0 ? "" : place + 1);
         }
         table.finish();
     }

@@ -41,11 +41,12 @@ final class Training {
 
     static void main() throws IOException {
         try (ScratchDirectory scratch = new ScratchDirectory();
-                InputStream sample = Demo.SAMPLE.opener().open()) {
+                InputStream sample = Demo.sample()) {
             Path file = scratch.path().resolve("flights.csv.gz");
             Files.copy(sample, file);
             String db = scratch.path().resolve("db").toString();
             run(0, "import", db, "flights", file.toString(), "--key", "time_hour,carrier,flight", "--null", "NA");
+            transfer(db, scratch.path());
             run(0, "put", db, "kv", "a", "b");
             run(0, "sql", db, CHANGES);
             read(db);
@@ -60,6 +61,15 @@ final class Training {
             run(1, "sql", db, "SELECT nothing FROM flights");
             run(0, "--help");
         }
+    }
+
+    private static void transfer(String db, Path directory) {
+        for (String extension : List.of("parquet", "csv", "jsonl.zst", "json.gz")) {
+            String file = directory.resolve("out." + extension).toString();
+            run(0, "export", db, "flights", file);
+            run(0, "import", db, "copy", file, "--replace");
+        }
+        run(0, "export", db, "SELECT origin, count(*) FROM flights GROUP BY origin", "-");
     }
 
     private static void read(String db) {

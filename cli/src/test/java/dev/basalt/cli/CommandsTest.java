@@ -239,8 +239,8 @@ class CommandsTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "demo", "put", "get", "delete", "scan", "sql", "import", "serve", "compact", "cool", "inspect",
-                "verify", "repair"
+                "demo", "put", "get", "delete", "scan", "sql", "import", "export", "ingest", "tag", "backup", "serve",
+                "compact", "cool", "inspect", "verify", "repair"
             })
     void helpHasAnExample(String command) {
         assertContains(ok("--help"), "  " + command + " ");

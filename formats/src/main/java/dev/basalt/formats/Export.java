@@ -6,9 +6,9 @@ import dev.basalt.bulk.load.KeyOrderScan;
 import dev.basalt.bulk.load.RowNumbers;
 import dev.basalt.formats.model.WriteOptions;
 import dev.basalt.formats.spi.Field;
+import dev.basalt.formats.text.Names;
 import dev.basalt.model.Column;
 import dev.basalt.model.KeyRange;
-import dev.basalt.model.SchemaException;
 import dev.basalt.scan.BatchCursor;
 import dev.basalt.scan.ColumnBatch;
 import dev.basalt.scan.ColumnSource;
@@ -16,9 +16,7 @@ import dev.basalt.scan.ColumnVector;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -96,15 +94,13 @@ public final class Export {
         };
     }
 
-    /** Any rows, such as a query's, in the order that they come. */
+    /** Any rows, such as a query's, in the order that they come. A repeated column name gets a suffix. */
     public static Export of(List<Field> fields, BatchCursor batches) {
-        Set<String> names = new HashSet<>();
-        for (Field field : fields) {
-            if (!names.add(field.name())) {
-                throw new SchemaException("two columns are named " + field.name() + "; give one another name with AS");
-            }
-        }
-        return new Export(writer -> writer.write(fields, batches));
+        List<String> names = Names.distinct(fields.stream().map(Field::name).toList());
+        List<Field> named = IntStream.range(0, names.size())
+                .mapToObj(i -> new Field(names.get(i), fields.get(i).type()))
+                .toList();
+        return new Export(writer -> writer.write(named, batches));
     }
 
     public Export options(WriteOptions value) {

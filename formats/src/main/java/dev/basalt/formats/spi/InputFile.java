@@ -50,7 +50,13 @@ public final class InputFile {
 
     /** For a file that no table awaits. */
     public InputFile(Path path, ReadOptions options, Consumer<String> notes) {
-        this(path.toString(), path, options, Map.of(), notes, () -> Files.createTempFile("basalt", null));
+        this(path.toString(), path, options, Map.of(), notes);
+    }
+
+    /** With scratch files in the system's temporary directory. */
+    public InputFile(
+            String name, Path path, ReadOptions options, Map<String, ColumnType> tableTypes, Consumer<String> notes) {
+        this(name, path, options, tableTypes, notes, () -> Files.createTempFile("basalt", null));
     }
 
     public InputFile(
