@@ -75,8 +75,8 @@ final class NumberRange {
         mostScale = Math.max(mostScale, other.mostScale);
     }
 
-    boolean isFractional() {
-        return fractional;
+    boolean hasFractions() {
+        return mostScale > 0;
     }
 
     boolean isGrouped() {

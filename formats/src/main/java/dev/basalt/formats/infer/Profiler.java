@@ -150,8 +150,11 @@ final class Profiler {
 
     private void addReading(NumberRange range, boolean literal, int row) {
         range.add(number);
-        if (number.isCode() && !literal) {
-            note(Trait.CODE, row);
+        if (number.hasLeadingZero()) {
+            note(Trait.LEADING_ZERO, row);
+        }
+        if (number.hasBareExponent() && !literal) {
+            note(Trait.BARE_EXPONENT, row);
         }
         if (number.isNegative() || number.hasPlus()) {
             note(number.hasPlus() ? Trait.PLUS : Trait.NEGATIVE, row);

@@ -8,9 +8,6 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -30,9 +27,7 @@ final class Spool implements AutoCloseable {
     Spool(InputFile file) {
         this.file = file;
         try {
-            Path path = Files.createTempFile("basalt-cells", null);
-            channel = FileChannel.open(
-                    path, StandardOpenOption.READ, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE);
+            channel = file.openScratch();
         } catch (IOException e) {
             throw failure(e);
         }

@@ -47,7 +47,7 @@ public final class TextInput implements RowInput {
             }
         }
         header.check(file);
-        if (fields.isEmpty()) {
+        if (fields.isEmpty() && file.tableTypes().isEmpty()) {
             throw file.problem("it has no record with a key, and so no columns");
         }
         batch = ColumnBatch.of(fields.stream().map(Field::type).toList());

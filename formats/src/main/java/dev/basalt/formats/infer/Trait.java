@@ -25,8 +25,10 @@ enum Trait {
     NOT_COMMA,
     /** A number under either mark, but not the same one: 1,234. */
     MARK_MATTERS,
-    /** 007 or 12E3. */
-    CODE,
+    /** 007. */
+    LEADING_ZERO,
+    /** 12E3, a code more often than a number unless it stands among fractions. */
+    BARE_EXPONENT,
     /** A whole number with a plus sign, as a telephone number has. */
     PLUS,
     NEGATIVE,

@@ -42,10 +42,10 @@ final class Verdicts {
             if (profile.families().equals(List.of(Trait.NUMBER))) {
                 pointShown |= !profile.has(Trait.NOT_POINT)
                         && profile.has(Trait.NOT_COMMA)
-                        && profile.withPoint.isFractional();
+                        && profile.withPoint.hasFractions();
                 commaShown |= !profile.has(Trait.NOT_COMMA)
                         && profile.has(Trait.NOT_POINT)
-                        && profile.withComma.isFractional();
+                        && profile.withComma.hasFractions();
             }
         }
     }
@@ -143,9 +143,7 @@ final class Verdicts {
         if (type == null) {
             return text("no one type holds all the digits of its numbers");
         }
-        Trait code = profile.has(Trait.CODE)
-                ? Trait.CODE
-                : profile.has(Trait.PLUS) && !profile.has(Trait.NEGATIVE) && !range.isFractional() ? Trait.PLUS : null;
+        Trait code = codeAmong(profile, range);
         if (code != null) {
             return text(profile.example(code) + ", which may be a code; --type " + name + "=" + type
                     + " makes numbers of them");
@@ -162,6 +160,16 @@ final class Verdicts {
             }
         }
         return new Verdict(type, marked.notation(), null);
+    }
+
+    private static @Nullable Trait codeAmong(Profile profile, NumberRange range) {
+        if (profile.has(Trait.LEADING_ZERO)) {
+            return Trait.LEADING_ZERO;
+        }
+        if (range.hasFractions() || profile.has(Trait.NEGATIVE)) {
+            return null;
+        }
+        return profile.has(Trait.PLUS) ? Trait.PLUS : profile.has(Trait.BARE_EXPONENT) ? Trait.BARE_EXPONENT : null;
     }
 
     /** The notation of a column's numbers, or the doubt about it. */

@@ -21,7 +21,8 @@ public final class NumberScanner {
     private boolean grouped;
     private boolean fraction;
     private boolean exponent;
-    private boolean code;
+    private boolean leadingZero;
+    private boolean bareExponent;
 
     /** Whether the UTF-8, which has no padding, is a number with {@code mark} before any fraction. */
     public boolean scan(byte[] text, int from, int to, char mark) {
@@ -36,7 +37,8 @@ public final class NumberScanner {
         scanSign(text, to);
         int first = at;
         int whole = scanDigits(text, to);
-        code = whole > 1 && text[first] == '0';
+        leadingZero = whole > 1 && text[first] == '0';
+        bareExponent = false;
         grouped = whole >= 1 && whole <= 3 && text[first] != '0' && scanGroups(text, to, mark == '.' ? ',' : '.');
         fraction = at < to && text[at] == mark;
         if (fraction) {
@@ -110,13 +112,17 @@ public final class NumberScanner {
             plain[length++] = (char) text[i];
         }
         scale += text[start + 1] == '-' ? power : -power;
-        code |= !signed && !fraction;
+        bareExponent = !signed && !fraction;
         return true;
     }
 
-    /** Whether it is written as codes are more often than numbers: 007 or 12E3. */
-    public boolean isCode() {
-        return code;
+    public boolean hasLeadingZero() {
+        return leadingZero;
+    }
+
+    /** Whether it has an exponent with no sign and no fraction before it, as 12E3 has. */
+    public boolean hasBareExponent() {
+        return bareExponent;
     }
 
     public boolean isNegative() {

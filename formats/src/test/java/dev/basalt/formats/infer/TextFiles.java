@@ -38,6 +38,7 @@ public final class TextFiles {
     public final List<String> notes = new ArrayList<>();
     public final List<Rejected> rejects = new ArrayList<>();
     private final Path directory;
+    private int scratchFiles;
 
     public TextFiles(Path directory) {
         this.directory = directory;
@@ -54,7 +55,8 @@ public final class TextFiles {
     public RowInput open(Path path, ReadOptions.Builder options) {
         notes.clear();
         rejects.clear();
-        InputFile file = new InputFile("in", path, options.build(), Map.of(), notes::add);
+        InputFile file = new InputFile(
+                "in", path, options.build(), Map.of(), notes::add, () -> directory.resolve("scratch" + scratchFiles++));
         return file.options().format().isDelimited() ? CsvInput.open(file) : JsonInput.open(file);
     }
 
