@@ -80,9 +80,10 @@ class DuckDbAgreementTest {
                 try (Result result = assertDoesNotThrow(() -> twins.session.execute(change), change)) {
                     assertEquals(Twins.run(twins.duck, change), result.updateCount(), change);
                 }
-                agreement.check(random.query());
+                // An UPDATE in DuckDB does not replace one zero with the other.
+                agreement.check(random.query().mergingZeros());
                 if (step % 10 == 0) {
-                    agreement.check(EVERYTHING);
+                    agreement.check(EVERYTHING.mergingZeros());
                     twins.settle(step % 30 == 0 ? Twins.Form.STRIPES : Twins.Form.ROWS);
                 }
             }

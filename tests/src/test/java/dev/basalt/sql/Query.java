@@ -12,6 +12,10 @@ import java.util.regex.Pattern;
 record Query(String sql, boolean ordered, boolean mergesZeros) {
     private static final Pattern KEY_BOUND = Pattern.compile("(?<=\\.(?:id|shard) (?:[<=>]{1,2}|BETWEEN) )-?[0-9.]+");
 
+    Query mergingZeros() {
+        return new Query(sql, ordered, true);
+    }
+
     /** With a parameter for each number that a key column is compared with. */
     String parameterized() {
         return KEY_BOUND.matcher(sql).replaceAll("?");
