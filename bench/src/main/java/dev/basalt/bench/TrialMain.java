@@ -39,7 +39,8 @@ final class TrialMain {
         long phaseNanos = Long.parseLong(args[4]);
         double pace = Double.parseDouble(args[5]);
 
-        if (!side.isProgram()) {
+        boolean inProcess = !side.isProgram() && !suite.timesProcesses();
+        if (inProcess) {
             Path rehearsal = Files.createDirectory(scratch.resolve("rehearsal"));
             int few = Math.clamp(entries / REHEARSAL_ENTRIES_DIVISOR, MIN_ENTRIES, MAX_REHEARSAL_ENTRIES);
             suite.run(new Trial(side, rehearsal, few, phaseNanos / REHEARSAL_PHASE_DIVISOR, pace, _ -> {}));
@@ -54,7 +55,7 @@ final class TrialMain {
         };
         AtomicLong peakBytes = watchAnonymousMemory();
         suite.run(new Trial(side, Files.createDirectory(scratch.resolve("store")), entries, phaseNanos, pace, sink));
-        if (!side.isProgram()) {
+        if (inProcess) {
             Linux.memoryFigures(ProcessHandle.current(), peakBytes.get()).forEach(sink);
         }
         Files.write(scratch.resolve(OUTPUT_FILE), lines);

@@ -47,6 +47,9 @@ public enum Suite {
     SQL_LARGE_PLAIN(QUERIES.tenTimes().withoutVectorApi(), SqlSuite::plainScans),
     SIZE(QUERIES, SizeSuite::run),
     COOLING(ROWS.alone(), CoolingSuite::run),
+    TRANSFER(QUERIES, TransferSuite::run),
+    TRANSFER_FORMATS(QUERIES, TransferSuite::formats),
+    TRANSFER_LARGE(QUERIES.tenTimes(), TransferSuite::run),
     JDBC(KEYS.beside(Side.DUCKDB), JdbcSuite::run),
     AGGREGATE(ROWS, AggregateSuite::run),
     BESIDE_SCAN(ROWS.alone(), BesideScanSuite::run),
@@ -88,6 +91,11 @@ public enum Suite {
         return name().startsWith("SERVER_") ? Program.missing() : List.of();
     }
 
+    /** Whether it times whole processes that it starts, so that its own JVM's warmth and memory are of no account. */
+    public boolean timesProcesses() {
+        return name().startsWith("TRANSFER");
+    }
+
     public int defaultEntries() {
         return family.entries();
     }
@@ -99,6 +107,9 @@ public enum Suite {
     /** Runs the workloads, then measures the files that the closed store has left. */
     public void run(Trial trial) throws Exception {
         workloads.run(trial);
+        if (timesProcesses()) {
+            return;
+        }
         long bytes = 0;
         for (Path file : Linux.files(trial.directory())) {
             bytes += Files.size(file);
