@@ -72,6 +72,9 @@ public record JsonField(JsonPath path, Reading reading) {
         public static @Nullable Reference parse(String name) {
             List<JsonPath.Step> steps = new ArrayList<>();
             int end = JsonPath.readSteps(name, steps);
+            if (end < 0) {
+                return null;
+            }
             for (Reading reading : Reading.values()) {
                 String between = between(reading);
                 if (name.startsWith(between, end)) {
