@@ -5,6 +5,12 @@ import dev.basalt.formats.csv.CsvInput;
 import dev.basalt.formats.csv.CsvOutput;
 import dev.basalt.formats.json.JsonInput;
 import dev.basalt.formats.json.JsonOutput;
+import dev.basalt.formats.arrow.ArrowInput;
+import dev.basalt.formats.arrow.ArrowOutput;
+import dev.basalt.formats.avro.AvroInput;
+import dev.basalt.formats.avro.AvroOutput;
+import dev.basalt.formats.bson.BsonInput;
+import dev.basalt.formats.bson.BsonOutput;
 import dev.basalt.formats.model.FileFormat;
 import dev.basalt.formats.model.WriteOptions;
 import dev.basalt.formats.parquet.ParquetInput;
@@ -46,7 +52,9 @@ final class Formats {
             case CSV, TSV -> CsvInput.open(file);
             case JSON, JSONL -> JsonInput.open(file);
             case PARQUET -> ParquetInput.open(file);
-            default -> throw file.problem("its format has no reader");
+            case AVRO -> AvroInput.open(file);
+            case ARROW, ARROWS -> ArrowInput.open(file);
+            case BSON -> BsonInput.open(file);
         };
     }
 
@@ -55,7 +63,10 @@ final class Formats {
             case CSV, TSV -> CsvOutput.open(out, fields, options);
             case JSON, JSONL -> JsonOutput.open(out, fields, options);
             case PARQUET -> ParquetOutput.open(out, fields);
-            default -> throw new IOException("its format has no writer");
+            case AVRO -> AvroOutput.open(out, fields);
+            case ARROW -> ArrowOutput.file(out, fields);
+            case ARROWS -> ArrowOutput.stream(out, fields);
+            case BSON -> BsonOutput.open(out, fields);
         };
     }
 }

@@ -14,9 +14,6 @@ import java.time.format.DateTimeFormatter;
 import java.util.Base64;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
-import tools.jackson.core.ObjectWriteContext;
-import tools.jackson.core.json.JsonFactory;
-import tools.jackson.core.json.JsonWriteFeature;
 
 /** Puts a file's values into the cells of a batch. What is nested becomes JSON. */
 public final class ValueWriter {
@@ -132,7 +129,7 @@ public final class ValueWriter {
     }
 
     private void enter() {
-        Limits.check(++depth, Limits.JSON_DEPTH, "levels of nesting");
+        Limits.check(++depth, Limits.JSON_DEPTH, "levels of nesting in a JSON value");
     }
 
     private void nest(ColumnType type, long stored) {
@@ -143,6 +140,7 @@ public final class ValueWriter {
             case byte[] bytes -> Base64.getEncoder().encodeToString(bytes);
             case LocalDateTime time -> DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time);
             case BigDecimal decimal -> decimal.toPlainString();
+            case Double number -> CompactJson.spell(number);
             default -> value.toString();
         };
         boolean isBare = switch (type.kind()) {
@@ -172,12 +170,7 @@ public final class ValueWriter {
     /** Made when first needed, so that a flat file loads none of Jackson. */
     private JsonGenerator json() {
         if (generator == null) {
-            generator = JsonFactory.builder()
-                    .rootValueSeparator((String) null)
-                    .enable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8)
-                    .disable(JsonWriteFeature.ESCAPE_FORWARD_SLASHES)
-                    .build()
-                    .createGenerator(ObjectWriteContext.empty(), new Text());
+            generator = CompactJson.generator(new Text());
         }
         return generator;
     }

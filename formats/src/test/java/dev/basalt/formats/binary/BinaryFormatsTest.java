@@ -5,6 +5,12 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.basalt.formats.arrow.ArrowInput;
+import dev.basalt.formats.arrow.ArrowOutput;
+import dev.basalt.formats.avro.AvroInput;
+import dev.basalt.formats.avro.AvroOutput;
+import dev.basalt.formats.bson.BsonInput;
+import dev.basalt.formats.bson.BsonOutput;
 import dev.basalt.formats.parquet.ParquetInput;
 import dev.basalt.formats.parquet.ParquetOutput;
 import dev.basalt.formats.spi.Field;
@@ -34,17 +40,28 @@ class BinaryFormatsTest {
     Path directory;
 
     enum Format {
-        PARQUET;
+        PARQUET,
+        ARROW,
+        ARROWS,
+        AVRO,
+        BSON;
 
         RowOutput writer(OutputStream out, List<Field> fields) throws IOException {
             return switch (this) {
                 case PARQUET -> ParquetOutput.open(out, fields);
+                case ARROW -> ArrowOutput.file(out, fields);
+                case ARROWS -> ArrowOutput.stream(out, fields);
+                case AVRO -> AvroOutput.open(out, fields);
+                case BSON -> BsonOutput.open(out, fields);
             };
         }
 
         RowInput reader(InputFile file) {
             return switch (this) {
                 case PARQUET -> ParquetInput.open(file);
+                case ARROW, ARROWS -> ArrowInput.open(file);
+                case AVRO -> AvroInput.open(file);
+                case BSON -> BsonInput.open(file);
             };
         }
     }
@@ -84,15 +101,25 @@ class BinaryFormatsTest {
                 TimeZone.setDefault(TimeZone.getTimeZone("Asia/Kathmandu"));
                 Sample read = Sample.read(format::reader, path);
                 assertSameValues(sample, read);
-                assertEquals(sample.fields(), read.fields());
+                assertEquals(
+                        sample.fields().stream()
+                                .map(field -> format == Format.BSON ? asBsonHasIt(field) : field)
+                                .toList(),
+                        read.fields());
             }
         } finally {
             TimeZone.setDefault(before);
         }
     }
 
+    private static Field asBsonHasIt(Field field) {
+        ColumnType type = field.type();
+        return new Field(
+                field.name(), type.isFloating() ? ColumnType.DOUBLE : type.precision() > 0 ? ColumnType.DECIMAL : type);
+    }
+
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = "BSON", mode = EnumSource.Mode.EXCLUDE)
     void aTableOfNoRowsOrOnlyNullsKeepsItsColumns(Format format) throws IOException {
         for (Sample sample : List.of(Sample.everyType(0), Sample.column(ColumnType.TEXT, null, null))) {
             assertEquals(sample, Sample.read(format::reader, write(format, sample)));
