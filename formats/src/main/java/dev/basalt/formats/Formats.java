@@ -1,16 +1,16 @@
 package dev.basalt.formats;
 
 import com.google.common.base.Joiner;
-import dev.basalt.formats.csv.CsvInput;
-import dev.basalt.formats.csv.CsvOutput;
-import dev.basalt.formats.json.JsonInput;
-import dev.basalt.formats.json.JsonOutput;
 import dev.basalt.formats.arrow.ArrowInput;
 import dev.basalt.formats.arrow.ArrowOutput;
 import dev.basalt.formats.avro.AvroInput;
 import dev.basalt.formats.avro.AvroOutput;
 import dev.basalt.formats.bson.BsonInput;
 import dev.basalt.formats.bson.BsonOutput;
+import dev.basalt.formats.csv.CsvInput;
+import dev.basalt.formats.csv.CsvOutput;
+import dev.basalt.formats.json.JsonInput;
+import dev.basalt.formats.json.JsonOutput;
 import dev.basalt.formats.model.FileFormat;
 import dev.basalt.formats.model.WriteOptions;
 import dev.basalt.formats.parquet.ParquetInput;
