@@ -17,7 +17,8 @@ import picocli.CommandLine.Parameters;
             "  basalt sql db",
             "  basalt sql db \"SELECT origin, avg(dep_delay) FROM flights GROUP BY origin\"",
             "  basalt sql db '\\d flights'",
-            "  basalt sql db --format csv < report.sql"
+            "  basalt sql db --as-of before-import \"SELECT count(*) FROM flights\"",
+"  basalt sql db --format csv < report.sql"
         })
 final class SqlCommand extends StoreCommand {
     @Parameters(
@@ -31,9 +32,12 @@ final class SqlCommand extends StoreCommand {
     @Option(names = "--format", paramLabel = "table|csv|json", description = "The default is table.")
     Format format = Format.TABLE;
 
-    @Override
+    @Option(names = "--as-of", paramLabel = "TAG", description = "Read the store as it was at this tag.")
+@Nullable String tag;
+
+@Override
     void run(Output out) {
-        try (SqlStore store = new SqlStore(directory)) {
+        try (SqlStore store = new SqlStore(directory, tag)) {
             Console console = text == null && out.isTerminal() ? System.console() : null;
             if (console != null && console.isTerminal()) {
                 SqlShell.onSystemTerminal(store, format);

@@ -18,11 +18,14 @@ final class SqlStore implements AutoCloseable {
             List.of(List.of("CREATE"), List.of("DROP", "TABLE", "IF", "EXISTS"));
 
     private final Path directory;
+private final @Nullable String tag;
     private @Nullable Open open;
 
     private record Open(Basalt db, Session session, boolean writable) {}
 
-    SqlStore(Path directory) {
+    /** With a tag, it shows the store as it was then, and nothing can be written. */
+SqlStore(Path directory, @Nullable String tag) {
+this.tag = tag;
         this.directory = directory;
     }
 
@@ -39,11 +42,14 @@ final class SqlStore implements AutoCloseable {
     }
 
     Session toRead() {
-        return open != null ? open.session : use(StoreCommand.openToRead(directory), false);
+        if (open != null) {
+return open.session;
+}
+return use(tag != null && exists() ? Basalt.open(directory, Options.defaults().withAsOf(tag)) : StoreCommand.openToRead(directory), false);
     }
 
     Prepared prepare(String sql) {
-        if (!exists() && mayCreate(sql)) {
+        if (tag == null && !exists() && mayCreate(sql)) {
             // A statement that is refused creates no store.
             try (ScratchDirectory scratch = new ScratchDirectory();
                     Basalt db = scratch.openStore();
@@ -55,7 +61,9 @@ final class SqlStore implements AutoCloseable {
         Prepared statement = toRead().prepare(sql);
         if (statement.isQuery() || requireNonNull(open).writable) {
             return statement;
-        }
+} else if (tag != null) {
+throw new Failure("with --as-of, only queries can run");
+}
         close();
         return use(StoreCommand.openToChange(directory), true).prepare(sql);
     }

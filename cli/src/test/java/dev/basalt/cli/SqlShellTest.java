@@ -50,7 +50,7 @@ class SqlShellTest {
                 .size(Size.of(200, 50))
                 .streams(Channels.newInputStream(keys.source()), screen)
                 .build();
-        try (SqlStore store = new SqlStore(temp.resolve("db"));
+        try (SqlStore store = new SqlStore(temp.resolve("db"), null);
                 Terminal _ = terminal;
                 OutputStream _ = keyboard) {
             CompletableFuture<Void> shell = CompletableFuture.runAsync(

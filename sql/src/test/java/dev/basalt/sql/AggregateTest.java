@@ -81,7 +81,18 @@ class AggregateTest extends SqlFixture {
                         + " (VALUES (DATE '2020-01-31'), (DATE '2020-02-29'), (DATE '2020-03-01')) v(d) ORDER BY d");
     }
 
-    /** Each row's id is its own bit, so a frame's sum says exactly which rows it holds. */
+    @Test
+void partitionsAndPeersReachAcrossBatches() {
+gives("0", """
+        SELECT count(*) FROM (
+            SELECT i, rank() OVER w AS r, lag(i) OVER v AS l, sum(i) OVER (v ROWS 99 PRECEDING) AS s
+            FROM generate_series(0, 4999) z(i)
+            WINDOW w AS (PARTITION BY 'p' || i / 1023 ORDER BY i / 3 * 0.5), v AS (ORDER BY i))
+        WHERE r <> i % 1023 / 3 * 3 + 1 OR l <> i - 1 OR (i >= 99 AND s <> 100 * i - 4950)""");
+gives("", "SELECT rank() OVER (ORDER BY x) FROM t WHERE id > 9");
+}
+
+/** Each row's id is its own bit, so a frame's sum says exactly which rows it holds. */
     @Test
     void framesAgreeWithTheirDefinition() {
         int[] keys = {0, 0, 1, 3, 3, 3, 4, 8, 9, 9};

@@ -22,7 +22,7 @@ public final class BasaltDataSource extends JdbcObject implements DataSource {
         this.store = requireNonNull(store);
     }
 
-    /** The bytes that one statement may hold, on connections made from now on. The default is half the heap. */
+    /** The bytes that one statement may hold, on connections made from now on. The default is two fifths of the heap. */
     public void setMemoryLimit(long bytes) {
         if (bytes <= 0) {
             throw new IllegalArgumentException("the memory limit must be positive, not " + bytes);

@@ -33,9 +33,12 @@ final class SharedStores {
         this.directory = directory;
     }
 
-    /** Each call must be matched by one close. */
+    /** Each call must be matched by one close. A tag is opened for each connection, which replays no log. */
     static Lease lease(Address address) {
         Path directory = realPath(address.directory().toAbsolutePath());
+if (address.tag() != null) {
+return Lease.owning(openToRead(directory, address.tag()));
+}
         while (true) {
             SharedStores stores = BY_DIRECTORY.computeIfAbsent(directory, SharedStores::new);
             stores.lock.lock();
@@ -83,13 +86,17 @@ final class SharedStores {
             return writable;
         }
         if (reader == null || reader.isOutdated()) {
-            if (!Basalt.exists(directory)) {
-                throw new IllegalArgumentException("there is no store in " + directory);
-            }
-            reader = new Shared(Basalt.open(directory, Options.defaults().withReadOnly(true)), null);
-        }
-        return reader;
-    }
+            reader = new Shared(openToRead(directory, null), null);
+}
+return reader;
+}
+
+private static Basalt openToRead(Path directory, @Nullable String tag) {
+if (!Basalt.exists(directory)) {
+throw new IllegalArgumentException("there is no store in " + directory);
+}
+return Basalt.open(directory, Options.defaults().withReadOnly(true).withAsOf(tag));
+}
 
     private void unlock() {
         if (leases == 0) {

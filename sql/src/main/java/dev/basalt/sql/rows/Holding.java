@@ -10,7 +10,11 @@ public final class Holding implements AutoCloseable {
     private static final int VALUE_BYTES = 24;
     private static final int OBJECT_BYTES = 72;
 
-    private final QueryMemory memory;
+    /** The account is shared and locked, so it is asked for up to this much more than is needed. */
+private static final long MOST_AHEAD = 16 << 10;
+
+private final QueryMemory memory;
+private long reserved;
     private long bytes;
 
     Holding(QueryMemory memory) {
@@ -33,17 +37,28 @@ public final class Holding implements AutoCloseable {
     }
 
     public void add(long size) {
-        memory.reserve(size);
-        bytes += size;
+        if (bytes + size > reserved) {
+long more = size + Math.min(bytes, MOST_AHEAD);
+memory.reserve(more);
+reserved += more;
+}
+bytes += size;
     }
 
     public long bytes() {
         return bytes;
     }
 
-    /** Gives everything back. It may be used again. */
+    /** Starts counting again, within what has been reserved. */
+void clear() {
+bytes = 0;
+}
+
+/** Gives everything back. It may be used again. */
     @Override
     public void close() {
-        add(-bytes);
+        memory.reserve(-reserved);
+reserved = 0;
+clear();
     }
 }

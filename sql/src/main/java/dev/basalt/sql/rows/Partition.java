@@ -1,41 +1,38 @@
 package dev.basalt.sql.rows;
 
-import dev.basalt.query.plan.Cancellation;
-import dev.basalt.query.rows.SortKey;
-import java.util.Arrays;
-import java.util.Comparator;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
+import java.util.List;
+import dev.basalt.query.plan.Cancellation;
+import java.util.BitSet;
 
 /** The sorted rows of one partition of a window. Rows that tie in the order are peers, and make up a group. */
 public final class Partition {
     final List<@Nullable Object[]> rows;
-    final List<SortKey> order;
     final Cancellation cancellation;
     private final int[] groupOf;
+
     /** And then the size. */
     private final int[] groupStarts;
 
-    Partition(List<@Nullable Object[]> rows, List<SortKey> order, Cancellation cancellation) {
+    private int groups;
+
+    /** {@code peers} has the first row of each group, where the partition's first row is at {@code offset}. */
+    Partition(List<@Nullable Object[]> rows, BitSet peers, int offset, Cancellation cancellation) {
         this.rows = rows;
-        this.order = order;
         this.cancellation = cancellation;
-        Comparator<@Nullable Object[]> comparator = RowValues.order(order);
-        int[] starts = new int[rows.size() + 1];
         groupOf = new int[rows.size()];
-        int group = 0;
-        for (int i = 1; i < rows.size(); i++) {
-            if (comparator.compare(rows.get(i - 1), rows.get(i)) != 0) {
-                starts[++group] = i;
+        groupStarts = new int[rows.size() + 1];
+        for (int row = 0; row < groupOf.length; row++) {
+            if (peers.get(offset + row)) {
+                groupStarts[groups++] = row;
             }
-            groupOf[i] = group;
+            groupOf[row] = groups - 1;
         }
-        starts[group + 1] = rows.size();
-        groupStarts = Arrays.copyOf(starts, group + 2);
+        groupStarts[groups] = rows.size();
     }
 
     int size() {
-        return rows.size();
+        return groupOf.length;
     }
 
     int groupOf(int row) {
@@ -44,7 +41,7 @@ public final class Partition {
 
     /** The first row of a group. Groups past either end begin at that end. */
     int startOf(long group) {
-        return groupStarts[Math.clamp(group, 0, groupStarts.length - 1)];
+        return groupStarts[Math.clamp(group, 0, groups)];
     }
 
     int firstPeer(int row) {

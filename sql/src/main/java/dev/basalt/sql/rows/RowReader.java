@@ -22,14 +22,7 @@ public final class RowReader implements AutoCloseable {
             batch = output.next();
             row = 0;
         }
-        if (batch == null) {
-            return null;
-        }
-        @Nullable Object[] values = new Object[batch.width()];
-        for (int i = 0; i < values.length; i++) {
-            values[i] = batch.column(i).get(row);
-        }
-        return values;
+        return batch == null ? null : RowValues.of(batch, row);
     }
 
     public List<@Nullable Object[]> rest(Holding holding) {

@@ -1,5 +1,6 @@
 package dev.basalt.sql.rows;
 
+import dev.basalt.scan.ColumnBatch;
 import dev.basalt.query.rows.SortKey;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
@@ -12,7 +13,15 @@ import org.jspecify.annotations.Nullable;
 public final class RowValues {
     private RowValues() {}
 
-    /** For two values of one column type. The two zeros are equal, NaN is above all, and text goes by code point. */
+    static @Nullable Object[] of(ColumnBatch batch, int row) {
+@Nullable Object[] values = new Object[batch.width()];
+for (int i = 0; i < values.length; i++) {
+values[i] = batch.column(i).get(row);
+}
+return values;
+}
+
+/** For two values of one column type. The two zeros are equal, NaN is above all, and text goes by code point. */
     @SuppressWarnings("unchecked") // Every other class of value is comparable with itself.
     public static int compare(Object a, Object b) {
         return switch (a) {

@@ -1,28 +1,24 @@
 package dev.basalt.sql.rows;
 
-import java.util.ArrayList;
+import org.jspecify.annotations.Nullable;
 import java.util.Arrays;
-import java.util.Collections;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
-import org.jspecify.annotations.Nullable;
 
-/** An aggregate of each row's frame. A frame that only grows is carried on; any other is read from a segment tree. */
+/** An aggregate of each row's frame. While frames move forwards, a row costs about three merges, however wide they are. */
 final class SlidingFold<S> implements IntFunction<@Nullable Object> {
     private final Fold<S> fold;
     private final Partition partition;
     private final Frame frame;
-    private List<@Nullable S> tree = List.of();
-
-    private int[] spans = {0, 0};
-    private @Nullable S state;
+    private final List<Span> parts = new ArrayList<>();
+    private int[] spans = {};
     private @Nullable Object result;
 
     SlidingFold(Fold<S> fold, Partition partition, Frame frame) {
         this.fold = fold;
         this.partition = partition;
         this.frame = frame;
-        this.result = fold.empty();
     }
 
     @Override
@@ -30,46 +26,50 @@ final class SlidingFold<S> implements IntFunction<@Nullable Object> {
         int[] next = frame.spans(partition, row);
         if (Arrays.equals(next, spans)) {
             return result;
-        } else if (next.length == 2 && next[0] == spans[0] && next[1] > spans[1]) {
-            for (int i = spans[1]; i < next[1]; i++) {
-                state = fold.merge(state, fold.lift().apply(partition.rows.get(i)));
-            }
-        } else {
-            state = null;
-            for (int i = 0; i < next.length; i += 2) {
-                state = fold.merge(state, between(next[i], next[i + 1]));
-            }
-        }
-        if (fold.keepsRows()) {
+        } else if (fold.keepsRows()) {
             partition.cancellation.check();
+        }
+        S state = null;
+        for (int i = 0; i < next.length / 2; i++) {
+            if (i == parts.size()) {
+                parts.add(new Span());
+            }
+            state = fold.merge(state, parts.get(i).moveTo(next[2 * i], next[2 * i + 1]));
         }
         spans = next;
         result = fold.result(state);
         return result;
     }
 
-    private @Nullable S between(int from, int to) {
-        int size = partition.size();
-        if (tree.isEmpty()) {
-            tree = new ArrayList<>(Collections.nCopies(2 * size, null));
-            for (int node = 2 * size - 1; node > 0; node--) {
-                tree.set(
-                        node,
-                        node >= size
-                                ? fold.lift().apply(partition.rows.get(node - size))
-                                : fold.merge(tree.get(2 * node), tree.get(2 * node + 1)));
+    /** Rows join a running state at the back, and leave from a front that has the state of each of its tails. */
+    private final class Span {
+        /** The states of the last row before the middle, of the last two, and so on. */
+        private final List<@Nullable S> front = new ArrayList<>();
+
+        private @Nullable S back;
+        private int middle;
+        private int end;
+
+        @Nullable S moveTo(int from, int to) {
+            if (from > middle || from < middle - front.size() || to < end) {
+                front.clear();
+                S tail = null;
+                for (int row = to - 1; row >= from; row--) {
+                    tail = fold.merge(lift(row), tail);
+                    front.add(tail);
+                }
+                back = null;
+                middle = to;
+                end = to;
             }
+            for (; end < to; end++) {
+                back = fold.merge(back, lift(end));
+            }
+            return from == middle ? back : fold.merge(front.get(middle - from - 1), back);
         }
-        S left = null;
-        S right = null;
-        for (int low = from + size, high = to + size; low < high; low >>= 1, high >>= 1) {
-            if ((low & 1) == 1) {
-                left = fold.merge(left, tree.get(low++));
-            }
-            if ((high & 1) == 1) {
-                right = fold.merge(tree.get(--high), right);
-            }
+
+        private @Nullable S lift(int row) {
+            return fold.lift().apply(partition.rows.get(row));
         }
-        return fold.merge(left, right);
     }
 }

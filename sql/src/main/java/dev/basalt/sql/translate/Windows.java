@@ -35,7 +35,10 @@ import org.jspecify.annotations.Nullable;
 final class Windows {
     private final Relation rows;
 
-    private Windows(Relation rows) {
+    /** The columns that the functions read, which they know by their places in this list. */
+private final List<Integer> read = new ArrayList<>();
+
+private Windows(Relation rows) {
         this.rows = rows;
     }
 
@@ -63,11 +66,10 @@ final class Windows {
                 .toList();
         List<SortKey> order =
                 window.orderKeys.stream().map(key -> sortKey(rows, key)).toList();
-        List<WindowFunction> functions = calls.stream().map(this::function).toList();
-        List<SortKey> keys = new ArrayList<>(partition);
-        keys.addAll(order);
+        List<WindowFunction> functions = calls.stream().map(call -> function(call, order)).toList();
+        Windowing.Window work = new Windowing.Window(partition, order, read, functions);
         Step input = rows.step;
-        Plan sorted = keys.isEmpty() ? input.plan() : new Plan.Sort(input.plan(), keys, Plan.ALL_ROWS);
+        
         List<ColumnType> types = new ArrayList<>(input.types());
         for (int i = 0; i < calls.size(); i++) {
             RexOver call = calls.get(i);
@@ -75,8 +77,7 @@ final class Windows {
             types.add(functions.get(i).type());
         }
         rows.step = input.then(
-                new Plan.Rows(
-                        types, () -> new Windowing(rows.translator.workspace(), sorted, partition, order, functions)),
+                new Plan.Batches(types, () -> new Windowing(rows.translator.workspace(), input.plan(), work)),
                 () -> "Window " + rows.text(List.copyOf(calls), ", "));
     }
 
@@ -89,7 +90,14 @@ final class Windows {
         return call.getOperator().getName().toUpperCase(Locale.ROOT);
     }
 
-    private WindowFunction function(RexOver call) {
+    private int place(int column) {
+if (!read.contains(column)) {
+read.add(column);
+}
+return read.indexOf(column);
+}
+
+private WindowFunction function(RexOver call, List<SortKey> order) {
         try {
             List<Expr> arguments = new ArrayList<>(rows.exprs(WindowCalls.arguments(call)));
             if (arguments.size() == 3) {
@@ -100,17 +108,18 @@ final class Windows {
                 arguments.set(0, Casts.cast(arguments.get(0), type));
                 arguments.set(2, Casts.cast(arguments.get(2), type));
             }
-            List<Integer> columns = rows.columnsFor(arguments);
+            List<Integer> columns = rows.columnsFor(arguments).stream().map(this::place).toList();
             return WindowFunction.of(
-                    name(call), columns, call.isDistinct(), call.ignoreNulls(), frame(call), rows.step.types());
+                    name(call), columns, call.isDistinct(), call.ignoreNulls(), frame(call, order), read.stream().map(rows.step.types()::get).toList());
         } catch (SchemaException e) {
             throw rows.translator.bindings.error(
                     call.getParserPosition(), SqlState.INVALID, String.valueOf(e.getMessage()));
         }
     }
 
-    private Frame frame(RexOver call) {
-        RexWindow window = call.getWindow();
+    private Frame frame(RexOver call, List<SortKey> order) {
+RexWindow window = call.getWindow();
+boolean measuresKey = !window.isRows() && (window.getLowerBound().getOffset() != null || window.getUpperBound().getOffset() != null);
         return new Frame(
                 WindowCalls.countsGroups(call)
                         ? Frame.Unit.GROUPS
@@ -122,13 +131,13 @@ final class Windows {
                     case EXCLUDE_CURRENT_ROW -> Frame.Exclusion.CURRENT_ROW;
                     case EXCLUDE_GROUP -> Frame.Exclusion.GROUP;
                     case EXCLUDE_TIES -> Frame.Exclusion.TIES;
-                });
+}, measuresKey ? Sorts.moved(order.getFirst(), place(order.getFirst().column())) : null);
     }
 
     private Frame.Bound bound(RexWindowBound bound) {
         RexNode offset = bound.getOffset();
         if (offset == null) {
-            return new Frame.Bound(bound.isUnbounded() ? null : BigDecimal.ZERO, false);
+            return Frame.Bound.of(bound.isUnbounded() ? null : BigDecimal.ZERO, false);
         } else if (!Translator.isConstant(offset)) {
             throw new SchemaException("the offset of a frame must be a constant");
         }
@@ -138,8 +147,7 @@ final class Windows {
         if (amount == null || amount.signum() < 0) {
             throw new SchemaException("the offset of a frame cannot be null or negative");
         }
-        return new Frame.Bound(
-                bound.isPreceding() ? amount.negate() : amount,
+        return Frame.Bound.of(bound.isPreceding() ? amount.negate() : amount,
                 SqlTypeFamily.INTERVAL_YEAR_MONTH.contains(offset.getType()));
     }
 }
