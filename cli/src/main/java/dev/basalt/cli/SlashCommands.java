@@ -4,6 +4,7 @@ import dev.basalt.formats.text.Escapes;
 import dev.basalt.model.Column;
 import dev.basalt.model.ColumnType;
 import dev.basalt.model.Schema;
+import dev.basalt.report.IndexInfo;
 import dev.basalt.sql.Session;
 import dev.basalt.sql.model.ResultColumn;
 import dev.basalt.sql.model.TypeNames;
@@ -71,7 +72,8 @@ final class SlashCommands {
     }
 
     private void describe(Session session, String name) {
-        Schema schema = session.schema(find(session.tables(), name));
+        String table = find(session.tables(), name);
+        Schema schema = session.schema(table);
         RowPrinter printer = printer("column", "type", "nullable", "key");
         for (Column column : schema.columns()) {
             int place = schema.key().indexOf(column);
@@ -83,6 +85,10 @@ final class SlashCommands {
                     place < 0 ? absent : place + 1);
         }
         printer.finish();
+        for (IndexInfo index : format == Format.TABLE ? session.indexes(table) : List.<IndexInfo>of()) {
+            out.line((index.unique() ? "Unique index " : "Index ") + Escapes.quoted(index.name()) + " on "
+                    + index.columns().stream().map(Escapes::quoted).collect(Collectors.joining(", ")));
+        }
     }
 
     private static String find(List<String> tables, String written) {

@@ -3,6 +3,7 @@ package dev.basalt.cli;
 import java.io.Console;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -18,7 +19,7 @@ import picocli.CommandLine.Parameters;
             "  basalt sql db \"SELECT origin, avg(dep_delay) FROM flights GROUP BY origin\"",
             "  basalt sql db '\\d flights'",
             "  basalt sql db --as-of before-import \"SELECT count(*) FROM flights\"",
-"  basalt sql db --format csv < report.sql"
+            "  basalt sql db --format csv < report.sql"
         })
 final class SqlCommand extends StoreCommand {
     @Parameters(
@@ -32,12 +33,12 @@ final class SqlCommand extends StoreCommand {
     @Option(names = "--format", paramLabel = "table|csv|json", description = "The default is table.")
     Format format = Format.TABLE;
 
-    @Option(names = "--as-of", paramLabel = "TAG", description = "Read the store as it was at this tag.")
-@Nullable String tag;
+    @Mixin
+    AsOf asOf = new AsOf();
 
-@Override
+    @Override
     void run(Output out) {
-        try (SqlStore store = new SqlStore(directory, tag)) {
+        try (SqlStore store = new SqlStore(directory, asOf.tag)) {
             Console console = text == null && out.isTerminal() ? System.console() : null;
             if (console != null && console.isTerminal()) {
                 SqlShell.onSystemTerminal(store, format);

@@ -18,14 +18,14 @@ final class SqlStore implements AutoCloseable {
             List.of(List.of("CREATE"), List.of("DROP", "TABLE", "IF", "EXISTS"));
 
     private final Path directory;
-private final @Nullable String tag;
+    private final @Nullable String tag;
     private @Nullable Open open;
 
     private record Open(Basalt db, Session session, boolean writable) {}
 
     /** With a tag, it shows the store as it was then, and nothing can be written. */
-SqlStore(Path directory, @Nullable String tag) {
-this.tag = tag;
+    SqlStore(Path directory, @Nullable String tag) {
+        this.tag = tag;
         this.directory = directory;
     }
 
@@ -42,10 +42,7 @@ this.tag = tag;
     }
 
     Session toRead() {
-        if (open != null) {
-return open.session;
-}
-return use(tag != null && exists() ? Basalt.open(directory, Options.defaults().withAsOf(tag)) : StoreCommand.openToRead(directory), false);
+        return open != null ? open.session : use(StoreCommand.openToRead(directory, tag), false);
     }
 
     Prepared prepare(String sql) {
@@ -61,9 +58,9 @@ return use(tag != null && exists() ? Basalt.open(directory, Options.defaults().w
         Prepared statement = toRead().prepare(sql);
         if (statement.isQuery() || requireNonNull(open).writable) {
             return statement;
-} else if (tag != null) {
-throw new Failure("with --as-of, only queries can run");
-}
+        } else if (tag != null) {
+            throw new Failure("with --as-of, only queries can run");
+        }
         close();
         return use(StoreCommand.openToChange(directory), true).prepare(sql);
     }

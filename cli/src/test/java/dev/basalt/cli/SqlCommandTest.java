@@ -86,19 +86,21 @@ class SqlCommandTest {
     }
 
     @Test
-void aTagCanBeQueriedButNotChanged() {
-try (Basalt db = Basalt.open(store)) {
-db.createTag("before");
-}
-sql("DELETE FROM t WHERE id = 1; ALTER TABLE t DROP city");
-assertEquals("id,city\n1,東京\n20,\n", Run.ok("sql", store, "--as-of", "before", "--format", "csv", "SELECT * FROM t ORDER BY id"));
-Run.of("sql", store, "--as-of", "before", "DELETE FROM t").failsSaying("only queries");
-Run.of("sql", store, "--as-of", "never", "SELECT 1").failsSaying("never", "before");
-assertEquals("id\n--\n20\n", sql("SELECT * FROM t"));
-}
+    void aTagCanBeQueriedButNotChanged() {
+        try (Basalt db = Basalt.open(store)) {
+            db.createTag("before");
+        }
+        sql("DELETE FROM t WHERE id = 1; ALTER TABLE t DROP city");
+        assertEquals(
+                "id,city\n1,東京\n20,\n",
+                Run.ok("sql", store, "--as-of", "before", "--format", "csv", "SELECT * FROM t ORDER BY id"));
+        Run.of("sql", store, "--as-of", "before", "DELETE FROM t").failsSaying("only queries");
+        Run.of("sql", store, "--as-of", "never", "SELECT 1").failsSaying("never", "before");
+        assertEquals("id\n--\n20\n", sql("SELECT * FROM t"));
+    }
 
-@Test
-void onlyACreateThatSucceedsMakesAStore() {
+    @Test
+    void onlyACreateThatSucceedsMakesAStore() {
         Path absent = temp.resolve("absent");
         Run.of("sql", absent, "SELECT * FROM t").failsSaying("there is no store");
         Run.of("sql", absent, "INSERT INTO t VALUES (1)").failsSaying("there is no store");

@@ -5,6 +5,7 @@ import dev.basalt.model.CancelledException;
 import dev.basalt.model.ClosedException;
 import dev.basalt.model.ConflictException;
 import dev.basalt.model.DataException;
+import dev.basalt.model.DuplicateException;
 import dev.basalt.model.LimitException;
 import dev.basalt.model.NotFoundException;
 import dev.basalt.model.ReadOnlyException;
@@ -43,6 +44,7 @@ final class Failures {
             case CancelledException _ -> SqlState.CANCELLED;
             case ClosedException _ -> SqlState.CLOSED;
             case ConflictException _ -> SqlState.CONFLICT;
+            case DuplicateException _ -> SqlState.DUPLICATE_KEY;
             case LimitException _ ->
                 String.valueOf(failure.getMessage()).contains("memory") ? SqlState.OUT_OF_MEMORY : SqlState.LIMIT;
             case NotFoundException _ -> SqlState.UNKNOWN_TABLE;

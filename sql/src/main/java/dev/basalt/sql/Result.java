@@ -1,7 +1,9 @@
 package dev.basalt.sql;
 
+import dev.basalt.model.ColumnType;
 import dev.basalt.scan.BatchCursor;
 import dev.basalt.scan.ColumnBatch;
+import dev.basalt.scan.QueryBatches;
 import dev.basalt.sql.model.ResultColumn;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -10,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * A query's rows, worked out as they are read, or another statement's update count. Read it by {@link #nextBatch} or
  * by {@link #next} and {@link #get}, not both. It holds a snapshot until it reaches its end, fails or is closed.
  */
-public final class Result implements AutoCloseable {
+public final class Result implements QueryBatches, AutoCloseable {
     private final List<ResultColumn> columns;
     private final long updateCount;
     private final BatchCursor batches;
@@ -39,12 +41,23 @@ public final class Result implements AutoCloseable {
         return columns;
     }
 
+    @Override
+    public List<String> columnNames() {
+        return columns.stream().map(ResultColumn::name).toList();
+    }
+
+    @Override
+    public List<ColumnType> columnTypes() {
+        return columns.stream().map(ResultColumn::type).toList();
+    }
+
     /** The rows that were inserted, updated or deleted; 0 for other statements, and -1 for a query. */
     public long updateCount() {
         return updateCount;
     }
 
     /** The next rows, lent until the next call; null from the end onwards. */
+    @Override
     public @Nullable ColumnBatch nextBatch() {
         if (ended) {
             return null;

@@ -9,9 +9,11 @@ import dev.basalt.model.ReadOnlyException;
 import dev.basalt.model.Schema;
 import dev.basalt.query.plan.Cancellation;
 import dev.basalt.query.rows.QueryMemory;
+import dev.basalt.report.IndexInfo;
 import dev.basalt.sql.model.SqlState;
 import dev.basalt.sql.model.StatementException;
 import dev.basalt.sql.parse.Syntax;
+import dev.basalt.sql.table.StoredIndex;
 import dev.basalt.sql.table.Tables;
 import java.time.Duration;
 import java.util.Arrays;
@@ -33,6 +35,9 @@ public final class Session implements AutoCloseable {
 
     final Basalt store;
     final Shared shared;
+    /** The one moment that every statement reads, if there is one. */
+    private final @Nullable Snapshot past;
+
     private boolean autoCommit = true;
     private boolean readOnly;
     private long memoryLimit = QueryMemory.SHARED_BYTES;
@@ -48,6 +53,12 @@ public final class Session implements AutoCloseable {
     private boolean wrote;
 
     public Session(Basalt store) {
+        this(store, null);
+    }
+
+    /** With a snapshot, such as a tag's, statements read only that, and can change nothing. The caller closes it. */
+    public Session(Basalt store, @Nullable Snapshot past) {
+        this.past = past;
         this.store = store;
         this.shared = Shared.of(store);
     }
@@ -56,7 +67,9 @@ public final class Session implements AutoCloseable {
     public Prepared prepare(String sql) {
         return Failures.explained(() -> {
             checkOpen();
-            Shared.Compiled known = inTransaction() ? null : shared.known(sql, store.schemaVersion());
+            Shared.Compiled known = inTransaction()
+                    ? null
+                    : shared.known(sql, past == null ? store.schemaVersion() : past.schemaVersion());
             if (known != null) {
                 return new Prepared(this, sql, known);
             }
@@ -136,11 +149,7 @@ public final class Session implements AutoCloseable {
 
     /** The names of the tables, sorted. */
     public List<String> tables() {
-        return Failures.explained(() -> {
-            try (View view = view(false)) {
-                return view.tables.names();
-            }
-        });
+        return describe(Tables::names);
     }
 
     /**
@@ -148,9 +157,19 @@ public final class Session implements AutoCloseable {
      * none is {@code _rowid}.
      */
     public Schema schema(String table) {
+        return describe(tables -> tables.get(table).schema());
+    }
+
+    /** A table's secondary indexes, by its exact name. */
+    public List<IndexInfo> indexes(String table) {
+        return describe(tables ->
+                tables.get(table).indexes().stream().map(StoredIndex::info).toList());
+    }
+
+    private <T> T describe(Function<Tables, T> question) {
         return Failures.explained(() -> {
             try (View view = view(false)) {
-                return view.tables.get(table).schema();
+                return question.apply(view.tables);
             }
         });
     }
@@ -181,7 +200,9 @@ public final class Session implements AutoCloseable {
     /** {@code begins} says whether to begin the transaction, if one is due. */
     View view(boolean begins) {
         checkOpen();
-        if (begins) {
+        if (past != null) {
+            return new View(Tables.of(past), null);
+        } else if (begins) {
             beginIfDue();
         }
         if (transaction != null) {
@@ -205,7 +226,9 @@ public final class Session implements AutoCloseable {
 
     private void checkWritable() {
         checkOpen();
-        if (readOnly || frozen != null) {
+        if (past != null) {
+            throw new StatementException(SqlState.READ_ONLY, "the past cannot be changed");
+        } else if (readOnly || frozen != null) {
             throw new StatementException(
                     SqlState.READ_ONLY, readOnly ? "the connection is read-only" : "the store is read-only");
         }

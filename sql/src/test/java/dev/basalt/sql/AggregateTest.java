@@ -82,17 +82,20 @@ class AggregateTest extends SqlFixture {
     }
 
     @Test
-void partitionsAndPeersReachAcrossBatches() {
-gives("0", """
+    void partitionsAndPeersReachAcrossBatches() {
+        gives("0", """
         SELECT count(*) FROM (
             SELECT i, rank() OVER w AS r, lag(i) OVER v AS l, sum(i) OVER (v ROWS 99 PRECEDING) AS s
             FROM generate_series(0, 4999) z(i)
             WINDOW w AS (PARTITION BY 'p' || i / 1023 ORDER BY i / 3 * 0.5), v AS (ORDER BY i))
         WHERE r <> i % 1023 / 3 * 3 + 1 OR l <> i - 1 OR (i >= 99 AND s <> 100 * i - 4950)""");
-gives("", "SELECT rank() OVER (ORDER BY x) FROM t WHERE id > 9");
-}
+        gives(
+                "- 1 - 3 -",
+                "SELECT sum(id) OVER (v ORDER BY id GROUPS 1 PRECEDING EXCLUDE CURRENT ROW) FROM t WINDOW v AS (PARTITION BY g) ORDER BY id");
+        gives("", "SELECT rank() OVER (ORDER BY x) FROM t WHERE id > 9");
+    }
 
-/** Each row's id is its own bit, so a frame's sum says exactly which rows it holds. */
+    /** Each row's id is its own bit, so a frame's sum says exactly which rows it holds. */
     @Test
     void framesAgreeWithTheirDefinition() {
         int[] keys = {0, 0, 1, 3, 3, 3, 4, 8, 9, 9};

@@ -72,6 +72,19 @@ class DialectTest extends SqlFixture {
     }
 
     @Test
+    void concatenationIsLooserThanArithmetic() {
+        gives(
+                "16,15,36,-17,n2!",
+                "SELECT '1' || 2 * 3, 1 || 2 + 3, (1 || 2)::int * 3, -1 || 3 - -4, 'n' || t.id % 7 + 1 || '!' AS n FROM t WHERE id = 1");
+        gives(
+                "a7,9b",
+                "SELECT 'a' || CASE WHEN true THEN 2 END + count(*) OVER w, sum(id) OVER w - 6 || 'b' FROM t WINDOW w AS () LIMIT 1");
+        gives(
+                "d2020-01-02 00:00:00,true",
+                "SELECT 'd' || DATE '2020-01-01' + INTERVAL 1 DAY, 'a3' BETWEEN 'a' || 1 + 1 AND 'a' || 2 * 2");
+    }
+
+    @Test
     void nullsSortAboveEverything() {
         gives("5 10 20 20 -", "SELECT x FROM t ORDER BY x");
         gives("- 20 20 10 5", "SELECT x FROM t ORDER BY x DESC");

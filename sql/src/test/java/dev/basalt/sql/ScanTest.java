@@ -62,10 +62,6 @@ class ScanTest extends SqlFixture {
         }
     }
 
-    private static String any(List<String> choices, Random random) {
-        return choices.get(random.nextInt(choices.size()));
-    }
-
     @Test
     void largeTablesAreReadNoFurtherThanNeeded() {
         run("CREATE TABLE big (id PRIMARY KEY, v) AS SELECT i, i FROM generate_series(1, 140000) z(i)");

@@ -14,6 +14,7 @@ import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
@@ -74,6 +75,10 @@ abstract class SqlFixture {
             }
         }
         return lines;
+    }
+
+    static String any(List<String> choices, Random random) {
+        return choices.get(random.nextInt(choices.size()));
     }
 
     void gives(String expected, String sql, @Nullable Object... parameters) {

@@ -103,6 +103,8 @@ public final class Execution implements AutoCloseable {
             Pipeline pipeline = switch (plan) {
                 case Plan.Scan scan -> watched(open(scan));
                 case Plan.Rows given -> watched(Sources.of(keep(given.rows().get()), given.types()));
+                case Plan.Batches given ->
+                    watched(Pipeline.of(keep(given.batches().get())));
                 case Plan.Where where -> start(where.input()).through(reader -> new Filtering(reader, where));
                 case Plan.Project project -> start(project.input()).through(reader -> new Projection(reader, project));
                 case Plan.Group group -> watched(group(group));

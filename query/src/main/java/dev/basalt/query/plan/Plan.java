@@ -7,6 +7,7 @@ import dev.basalt.model.KeyRange;
 import dev.basalt.query.expr.Expr;
 import dev.basalt.query.group.Measure;
 import dev.basalt.query.rows.SortKey;
+import dev.basalt.scan.BatchCursor;
 import dev.basalt.scan.ColumnSource;
 import java.util.Iterator;
 import java.util.List;
@@ -37,6 +38,9 @@ public sealed interface Plan {
      * with the execution.
      */
     record Rows(List<ColumnType> types, Supplier<? extends Iterator<@Nullable Object[]>> rows) implements Plan {}
+
+    /** As {@link Rows}, a batch at a time. */
+    record Batches(List<ColumnType> types, Supplier<? extends BatchCursor> batches) implements Plan {}
 
     /** The rows for which a boolean is true. */
     record Where(Plan input, Expr condition) implements Plan {

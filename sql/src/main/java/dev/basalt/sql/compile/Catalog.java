@@ -1,5 +1,6 @@
 package dev.basalt.sql.compile;
 
+import dev.basalt.bulk.load.RowNumbers;
 import dev.basalt.model.Column;
 import dev.basalt.model.Schema;
 import dev.basalt.sql.expr.SqlTypes;
@@ -34,7 +35,7 @@ final class Catalog extends CalciteCatalogReader {
                 .distinct()
                 .forEach(token -> token.among(names).ifPresent(name -> bySpelling.put(token.value(), name)));
         boolean showsRowIds =
-                query.stream().anyMatch(token -> token.isName() && token.value().equalsIgnoreCase(RowIds.COLUMN));
+                query.stream().anyMatch(token -> token.isName() && token.value().equalsIgnoreCase(RowNumbers.COLUMN));
         CalciteSchema root = CalciteSchema.createRootSchema(false, false);
         boolean twinColumns = false;
         for (Map.Entry<String, String> table : bySpelling.entrySet()) {

@@ -26,7 +26,7 @@ public final class CatalogTable extends AbstractTable {
         return name;
     }
 
-    /** One for each field of a scan. */
+    /** One for each field of a scan. Those that the table lacks are JSON fields, which a scan knows by name. */
     public List<Column> columns() {
         return columns;
     }

@@ -33,11 +33,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * A query that has been checked and planned against some schemas. Any number of threads may share it.
  *
+ * @param written the query before anything in it was moved
  * @param parameterPlaces for each parameter of {@code rel}, its place among those of the whole statement
  * @param parameterTypes what the query implies, by those places
  */
 public record CompiledQuery(
         RelNode rel,
+        RelNode written,
         List<String> names,
         List<Boolean> nullable,
         List<Integer> parameterPlaces,
@@ -62,8 +64,10 @@ public record CompiledQuery(
                     .map(token -> Collections.binarySearch(statement.parameters(), token.start()))
                     .toList();
             List<RelDataTypeField> fields = root.validatedRowType.getFieldList();
+            RelNode written = root.project();
             return new CompiledQuery(
-                    Optimizer.optimize(root.project()),
+                    Optimizer.optimize(written),
+                    written,
                     fields.stream().map(CompiledQuery::nameOf).toList(),
                     fields.stream().map(field -> field.getType().isNullable()).toList(),
                     places,

@@ -24,7 +24,7 @@ import org.apache.calcite.tools.RelBuilder;
 import org.apache.calcite.tools.RelBuilderFactory;
 
 /**
- * Moves conditions towards the tables. What depends on parameters or on the sizes of tables, such as the order of
+ * Moves conditions and JSON fields towards the tables. What depends on parameters or on the sizes of tables, such as the order of
  * joins, is left to each execution.
  */
 final class Optimizer {
@@ -42,11 +42,11 @@ final class Optimizer {
 
     static RelNode optimize(RelNode rel) {
         if (!hasWork(rel)) {
-            return rel;
+            return FieldPushdown.apply(rel);
         }
         HepPlanner planner = new HepPlanner(Rules.PROGRAM, null, true, null, RelOptCostImpl.FACTORY);
         planner.setRoot(rel);
-        return planner.findBestExp();
+        return FieldPushdown.apply(planner.findBestExp());
     }
 
     private static boolean hasWork(RelNode rel) {

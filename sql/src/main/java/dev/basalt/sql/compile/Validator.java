@@ -94,6 +94,27 @@ final class Validator extends SqlValidatorImpl {
         return type;
     }
 
+    /** Calcite loses the frame of a window that builds on a named one. */
+    @Override
+    public SqlWindow resolveWindow(SqlNode node, SqlValidatorScope scope) {
+        SqlWindow own = node instanceof SqlIdentifier name ? getWindowByName(name, scope) : (SqlWindow) node;
+        SqlWindow whole = super.resolveWindow(node, scope);
+        SqlParserPos position = own.getParserPosition();
+        return own.getRefName() == null
+                ? whole
+                : SqlWindow.create(
+                        null,
+                        null,
+                        whole.getPartitionList(),
+                        whole.getOrderList(),
+                        SqlLiteral.createBoolean(own.isRows(), position),
+                        own.getLowerBound(),
+                        own.getUpperBound(),
+                        SqlLiteral.createBoolean(own.isAllowPartial(), position),
+                        own.getExclude(),
+                        position);
+    }
+
     /** Checks the window apart from its function, so that any function takes any window. */
     @Override
     public void validateWindow(SqlNode window, SqlValidatorScope scope, @Nullable SqlCall call) {

@@ -13,6 +13,7 @@ import java.util.Properties;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a URL and its properties ask for.
@@ -20,14 +21,19 @@ import java.util.regex.Pattern;
  * @param memoryLimit in bytes, or 0 for the default
  * @param tag the one to read, or null for the present
  */
-record Address(Path directory, boolean readOnly, Durability durability, long memoryLimit, @Nullable String tag) {
+record Address(
+        Path directory,
+        boolean readOnly,
+        Durability durability,
+        long memoryLimit,
+        @Nullable String tag) {
     static final String PREFIX = "jdbc:basalt:";
 
     private static final String READ_ONLY = "readOnly";
     private static final String DURABILITY = "durability";
     private static final String MEMORY_LIMIT = "memoryLimit";
     private static final String AS_OF = "asOf";
-private static final List<String> NAMES = List.of(READ_ONLY, DURABILITY, MEMORY_LIMIT, AS_OF);
+    private static final List<String> NAMES = List.of(READ_ONLY, DURABILITY, MEMORY_LIMIT, AS_OF);
     private static final Pattern SIZE = Pattern.compile("([1-9]\\d{0,17})(?:([kmg])(?:i?b)?)?");
 
     /** The URL's properties win. Of the others, unknown ones are ignored, because tools add their own. */
@@ -50,7 +56,8 @@ private static final List<String> NAMES = List.of(READ_ONLY, DURABILITY, MEMORY_
                 directory(parts[0]),
                 isChosen(values, READ_ONLY, "false", "true") || values.containsKey(AS_OF),
                 isChosen(values, DURABILITY, "sync", "buffered") ? Durability.BUFFERED : Durability.SYNC,
-                limit == null ? 0 : bytes(limit), values.get(AS_OF));
+                limit == null ? 0 : bytes(limit),
+                values.get(AS_OF));
     }
 
     private static Path directory(String text) throws SQLException {
@@ -86,8 +93,10 @@ private static final List<String> NAMES = List.of(READ_ONLY, DURABILITY, MEMORY_
         return new DriverPropertyInfo[] {
             describe(READ_ONLY, "Take no lock and write nothing, so that another process may write.", "false", "true"),
             describe(DURABILITY, "Whether a commit waits for the disk.", "sync", "buffered"),
-            describe(MEMORY_LIMIT, "The memory that one statement may hold, such as 512m. Two fifths of the heap by default."),
-describe(AS_OF, "A tag: read the store as it was then, and write nothing.")
+            describe(
+                    MEMORY_LIMIT,
+                    "The memory that one statement may hold, such as 512m. Two fifths of the heap by default."),
+            describe(AS_OF, "A tag: read the store as it was then, and write nothing.")
         };
     }
 

@@ -8,6 +8,7 @@ import dev.basalt.query.plan.Cancellation;
 import dev.basalt.scan.BatchCursor;
 import dev.basalt.scan.ColumnBatch;
 import dev.basalt.scan.ColumnVector;
+import dev.basalt.scan.QueryBatches;
 import dev.basalt.sql.Result;
 import dev.basalt.sql.jdbc.boilerplate.ResultSetBase;
 import dev.basalt.sql.model.ResultColumn;
@@ -21,7 +22,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Steps through a result's batches, and reads values straight from their vectors. */
-final class BasaltResultSet extends ResultSetBase {
+final class BasaltResultSet extends ResultSetBase implements QueryBatches {
     private final BasaltConnection connection;
     private final @Nullable BasaltStatement statement;
     private final List<ResultColumn> columns;
@@ -109,10 +110,38 @@ final class BasaltResultSet extends ResultSetBase {
             row++;
             return true;
         }
-        return nextBatch();
+        return advance();
     }
 
-    private boolean nextBatch() throws SQLException {
+    @Override
+    public List<String> columnNames() {
+        return columns.stream().map(ResultColumn::name).toList();
+    }
+
+    @Override
+    public List<ColumnType> columnTypes() {
+        return columns.stream().map(ResultColumn::type).toList();
+    }
+
+    @Override
+    public @Nullable ColumnBatch nextBatch() {
+        if (row >= 0 && row + 1 < size) {
+            throw new IllegalStateException("a result set is read by row or by batch, not both");
+        }
+        try {
+            if (!next()) {
+                return null;
+            }
+        } catch (SQLException e) {
+            throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e.getMessage(), e);
+        }
+        row = size - 1;
+        ColumnBatch batch = new ColumnBatch(vectors);
+        batch.setSize(size);
+        return batch;
+    }
+
+    private boolean advance() throws SQLException {
         checkOpen();
         if (failure != null) {
             // A result that broke off must not look whole to a caller who asks again.

@@ -70,7 +70,7 @@ final class DatabaseFacts implements InvocationHandler {
             case "getTables" -> chosen(session, arguments, true).tables((String[]) arguments[3]);
             case "getColumns" -> chosen(session, arguments, true).columns((String) arguments[3]);
             case "getPrimaryKeys" -> chosen(session, arguments, false).primaryKeys();
-            case "getIndexInfo" -> chosen(session, arguments, false).indexes();
+            case "getIndexInfo" -> chosen(session, arguments, false).indexes(Boolean.TRUE.equals(arguments[3]));
             case "getBestRowIdentifier" -> chosen(session, arguments, false).rowIdentifiers();
             case "getTableTypes" -> Listings.tableTypes();
             case "getTypeInfo" -> Listings.typeInfo();

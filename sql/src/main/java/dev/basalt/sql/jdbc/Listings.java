@@ -4,6 +4,7 @@ import dev.basalt.model.Column;
 import dev.basalt.model.ColumnType;
 import dev.basalt.model.Limits;
 import dev.basalt.model.Schema;
+import dev.basalt.report.IndexInfo;
 import dev.basalt.sql.Session;
 import dev.basalt.sql.model.TypeNames;
 import java.sql.DatabaseMetaData;
@@ -170,22 +171,32 @@ final class Listings {
         return listing;
     }
 
-    /** A table's one index is its key, in whose order the rows lie. */
-    Listing indexes() {
+    /** A table's first index is its key, in whose order the rows lie. */
+    Listing indexes(boolean onlyUnique) {
         Listing listing = new Listing(OF_TABLE + "NON_UNIQUE? INDEX_QUALIFIER INDEX_NAME TYPE# ORDINAL_POSITION#"
                 + " COLUMN_NAME ASC_OR_DESC CARDINALITY# PAGES# FILTER_CONDITION");
         for (String table : tables) {
-            List<Column> key = session.schema(table).key();
-            key.forEach(column -> listing.row()
-                    .set("TABLE_NAME", table)
-                    .set("NON_UNIQUE", false)
-                    .set("INDEX_NAME", keyName(table))
-                    .set("TYPE", DatabaseMetaData.tableIndexClustered)
-                    .set("ORDINAL_POSITION", key.indexOf(column) + 1)
-                    .set("COLUMN_NAME", column.name())
-                    .set("ASC_OR_DESC", "A"));
+            List<String> key =
+                    session.schema(table).key().stream().map(Column::name).toList();
+            addIndex(listing, new IndexInfo(keyName(table), table, key, true), DatabaseMetaData.tableIndexClustered);
+            session.indexes(table).stream()
+                    .filter(index -> index.unique() || !onlyUnique)
+                    .sorted(Comparator.comparing(index -> !index.unique()))
+                    .forEach(index -> addIndex(listing, index, DatabaseMetaData.tableIndexOther));
         }
         return listing;
+    }
+
+    private static void addIndex(Listing listing, IndexInfo index, short type) {
+        index.columns()
+                .forEach(column -> listing.row()
+                        .set("TABLE_NAME", index.table())
+                        .set("NON_UNIQUE", !index.unique())
+                        .set("INDEX_NAME", index.name())
+                        .set("TYPE", type)
+                        .set("ORDINAL_POSITION", index.columns().indexOf(column) + 1)
+                        .set("COLUMN_NAME", column)
+                        .set("ASC_OR_DESC", "A"));
     }
 
     Listing rowIdentifiers() {

@@ -36,9 +36,9 @@ final class SharedStores {
     /** Each call must be matched by one close. A tag is opened for each connection, which replays no log. */
     static Lease lease(Address address) {
         Path directory = realPath(address.directory().toAbsolutePath());
-if (address.tag() != null) {
-return Lease.owning(openToRead(directory, address.tag()));
-}
+        if (address.tag() != null) {
+            return Lease.owning(openToRead(directory, address.tag()));
+        }
         while (true) {
             SharedStores stores = BY_DIRECTORY.computeIfAbsent(directory, SharedStores::new);
             stores.lock.lock();
@@ -87,16 +87,16 @@ return Lease.owning(openToRead(directory, address.tag()));
         }
         if (reader == null || reader.isOutdated()) {
             reader = new Shared(openToRead(directory, null), null);
-}
-return reader;
-}
+        }
+        return reader;
+    }
 
-private static Basalt openToRead(Path directory, @Nullable String tag) {
-if (!Basalt.exists(directory)) {
-throw new IllegalArgumentException("there is no store in " + directory);
-}
-return Basalt.open(directory, Options.defaults().withReadOnly(true).withAsOf(tag));
-}
+    private static Basalt openToRead(Path directory, @Nullable String tag) {
+        if (!Basalt.exists(directory)) {
+            throw new IllegalArgumentException("there is no store in " + directory);
+        }
+        return Basalt.open(directory, Options.defaults().withReadOnly(true).withAsOf(tag));
+    }
 
     private void unlock() {
         if (leases == 0) {

@@ -1,6 +1,7 @@
 package dev.basalt.sql.parse;
 
 import dev.basalt.sql.model.SqlState;
+import dev.basalt.sql.model.StatementException;
 import dev.basalt.sql.parse.Syntax.AlterTable;
 import dev.basalt.sql.parse.Syntax.AlterTable.Change;
 import dev.basalt.sql.parse.Syntax.ColumnDefinition;
@@ -10,21 +11,11 @@ import java.util.Set;
 
 /** Parses one CREATE, ALTER or DROP. */
 final class DefinitionParser {
-    private static final Set<String> OTHER_OBJECTS = Set.of(
-            "INDEX",
-            "UNIQUE",
-            "VIEW",
-            "SCHEMA",
-            "DATABASE",
-            "SEQUENCE",
-            "FUNCTION",
-            "TRIGGER",
-            "TYPE",
-            "TEMP",
-            "TEMPORARY");
+    private static final Set<String> OTHER_OBJECTS =
+            Set.of("VIEW", "SCHEMA", "DATABASE", "SEQUENCE", "FUNCTION", "TRIGGER", "TYPE", "TEMP", "TEMPORARY");
     /** A constraint that is accepted must be enforced. */
     private static final Set<String> OTHER_CONSTRAINTS =
-            Set.of("DEFAULT", "UNIQUE", "CHECK", "REFERENCES", "GENERATED", "COLLATE", "AUTO_INCREMENT");
+            Set.of("DEFAULT", "CHECK", "REFERENCES", "GENERATED", "COLLATE", "AUTO_INCREMENT");
 
     private final Tokens in;
     private final List<ColumnDefinition> columns = new ArrayList<>();
@@ -39,6 +30,12 @@ final class DefinitionParser {
         if (OTHER_OBJECTS.contains(in.peek().spelling())) {
             throw in.unsupported(verb + " " + in.peek().spelling());
         }
+        if (verb.equals("CREATE") && (in.sees("INDEX") || in.sees("UNIQUE"))) {
+            return createIndex();
+        } else if (verb.equals("DROP") && in.accept("INDEX")) {
+            boolean ifPresent = in.accept("IF EXISTS");
+            return new Syntax.DropIndex(in.name(), ifPresent);
+        }
         in.expect("TABLE");
         return switch (verb) {
             case "CREATE" -> create();
@@ -48,6 +45,37 @@ final class DefinitionParser {
                 yield new Syntax.DropTable(in.name(), ifPresent);
             }
         };
+    }
+
+    private Syntax createIndex() {
+        boolean unique = in.accept("UNIQUE");
+        in.expect("INDEX");
+        in.accept("CONCURRENTLY");
+        boolean ifAbsent = in.accept("IF NOT EXISTS");
+        Token name = in.sees("ON") ? null : in.name();
+        in.expect("ON");
+        Token table = in.name();
+        in.accept("USING BTREE");
+        List<Token> indexed = in.parenthesized(this::indexedColumn);
+        if (in.sees("WHERE")) {
+            throw in.unsupported("a partial index");
+        }
+        return new Syntax.CreateIndex(name, ifAbsent, unique, table, indexed);
+    }
+
+    /** An index can be read in both directions, so the one that is asked for does not matter. */
+    private Token indexedColumn() {
+        if (in.sees("(") || in.peek(1).is("(") || in.peek(1).is("->>")) {
+            throw in.unsupported("an index on an expression");
+        }
+        Token column = in.name();
+        in.acceptAny("ASC", "DESC");
+        return column;
+    }
+
+    private StatementException uniqueRefused() {
+        return in.source.error(
+                in.peek(), SqlState.NOT_SUPPORTED, "UNIQUE is not supported here: use CREATE UNIQUE INDEX");
     }
 
     private Syntax create() {
@@ -72,7 +100,9 @@ final class DefinitionParser {
         Token first = in.peek();
         if (in.accept("PRIMARY KEY")) {
             setKey(first, in.parenthesized(in::name));
-        } else if (in.sees("FOREIGN KEY") || in.sees("UNIQUE (") || in.sees("CHECK (") || in.sees("CONSTRAINT")) {
+        } else if (in.sees("UNIQUE (")) {
+            throw uniqueRefused();
+        } else if (in.sees("FOREIGN KEY") || in.sees("CHECK (") || in.sees("CONSTRAINT")) {
             throw in.unsupported("a constraint other than PRIMARY KEY and NOT NULL");
         } else {
             columns.add(column());
@@ -90,6 +120,8 @@ final class DefinitionParser {
                 setKey(first, List.of(name));
             } else if (in.accept("NOT NULL")) {
                 nullable = false;
+            } else if (in.sees("UNIQUE")) {
+                throw uniqueRefused();
             } else if (!in.acceptAny("NULL", "DEFAULT NULL")) {
                 if (OTHER_CONSTRAINTS.contains(first.spelling())) {
                     throw in.unsupported(first.spelling());

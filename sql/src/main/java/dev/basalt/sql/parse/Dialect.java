@@ -16,7 +16,7 @@ public final class Dialect {
     private static final Set<String> TAKE_A_UNIT = Set.of("EXTRACT", "TIMESTAMPADD", "TIMESTAMPDIFF");
     private static final Set<String> CASTS = Set.of("CAST", "TRY_CAST", "SAFE_CAST");
     private static final Set<String> FRAME_UNITS = Set.of("ROWS", "RANGE", "GROUPS");
-    private static final Set<String> CALL_SUFFIXES = Set.of("OVER", "FILTER", "GROUP");
+
     /** Calcite's parser reserves these names, or has another syntax for them. */
     private static final Set<String> ORDINARY_FUNCTIONS = Set.of(
             "DATE_TRUNC",
@@ -90,6 +90,8 @@ public final class Dialect {
             write(in.peek(-1), ")");
         } else if (token.is("->") || token.is("->>")) {
             arrow(token);
+        } else if (token.is("||")) {
+            concatenation(token);
         } else if (token.is("==")) {
             write(token, "=");
         } else if (Tokens.opens(token)) {
@@ -109,24 +111,26 @@ public final class Dialect {
         out.addAll(startOfValue(arrow), arrow.standIns('"' + arrow.text() + "\"("));
         write(arrow, ",");
         int start = in.place();
-        in.accept("-");
-        do {
-            if (in.atEnd() || (in.peek().kind() == Kind.SYMBOL && !in.sees("(") && !in.sees("?"))) {
-                throw in.expected("a key or an index");
-            } else if (!in.sees("(")) {
-                in.next();
-            }
-        } while (in.accept("."));
-        if (in.accept("(") && !in.accept(")")) {
-            in.until(() -> false, "a key or an index");
-            in.next();
+        if (!Operands.skip(in)) {
+            throw in.expected("a key or an index");
         }
-        while (in.accept("::")) {
-            in.type();
+        closeAfter(start);
+    }
+
+    /** Calcite would bind it as tightly as a product, where it should be looser than a sum. */
+    private void concatenation(Token operator) {
+        int operand = startOfValue(operator);
+        int first = Operands.startOfArithmetic(out, out.size() - 1);
+        if (first < operand) {
+            out.addAll(first, out.get(first).standIns("("));
+            write(previous, ")");
         }
-        List<Token> key = rewrite(in.source, in.since(start));
-        out.addAll(key.subList(0, key.size() - 1));
-        write(in.peek(-1), ")");
+        out.add(operator);
+        int start = in.place();
+        if (Operands.skipArithmetic(in)) {
+            write(operator, "(");
+            closeAfter(start);
+        }
     }
 
     /** Calcite reserves some other names of types, and takes a precision only after a standard one. */
@@ -268,43 +272,17 @@ public final class Dialect {
 
     /** Where the value before a tightly binding operator begins in the output. */
     private int startOfValue(Token operator) {
-        int at = out.size() - 1;
-        if (at < 0 || Keywords.awaitsValue(previous)) {
+        if (out.isEmpty() || Keywords.awaitsValue(previous)) {
             throw in.source.unexpected(operator, "it must follow a value");
-        } else if (previous.is("END")) {
-            return opening(at, "CASE", "END");
         }
-        while (at > 0 && out.get(at).is("]")) {
-            at = Math.max(0, opening(at, "[", "]") - 1);
-        }
-        while (at > 0 && out.get(at).is(")")) {
-            at = opening(at, "(", ")");
-            Token before = out.get(Math.max(0, at - 1));
-            if (at > 2 && CALL_SUFFIXES.contains(before.spelling())) {
-                at -= before.is("GROUP") ? 3 : 2;
-            } else {
-                boolean called = before.isName()
-                        && (!Keywords.isReserved(before)
-                                || before.is("CAST")
-                                || before.is("EXISTS")
-                                || before.is("LEFT")
-                                || before.is("RIGHT"));
-                return called ? at - 1 : at;
-            }
-        }
-        while (at > 1 && out.get(at - 1).is(".")) {
-            at -= 2;
-        }
-        return at;
+        return Operands.start(out, out.size() - 1);
     }
 
-    private int opening(int closing, String open, String close) {
-        int at = closing;
-        for (int depth = 1; depth > 0 && at > 0; ) {
-            at--;
-            depth += out.get(at).is(close) ? 1 : out.get(at).is(open) ? -1 : 0;
-        }
-        return at;
+    /** Writes what has been read since a place, and closes a bracket after it. */
+    private void closeAfter(int start) {
+        List<Token> operand = rewrite(in.source, in.since(start));
+        out.addAll(operand.subList(0, operand.size() - 1));
+        write(in.peek(-1), ")");
     }
 
     private void write(Token at, String sql) {

@@ -53,14 +53,23 @@ public sealed interface Syntax {
     /** The other tables that an update or delete joins, and its condition. Either may be empty. */
     record Selection(List<Token> from, List<Token> where) {}
 
+    /** CREATE, ALTER or DROP. */
+    sealed interface Definition extends Syntax {}
+
     /** Has typed columns, or a query and perhaps the names of its columns. */
     record CreateTable(
             Token table, boolean ifAbsent, List<ColumnDefinition> columns, List<Token> key, List<Token> query)
-            implements Syntax {}
+            implements Definition {}
 
     record ColumnDefinition(Token name, List<Token> type, boolean nullable) {}
 
-    record DropTable(Token table, boolean ifPresent) implements Syntax {}
+    record DropTable(Token table, boolean ifPresent) implements Definition {}
+
+    /** With no name, it takes one from its table and columns. */
+    record CreateIndex(@Nullable Token name, boolean ifAbsent, boolean unique, Token table, List<Token> columns)
+            implements Definition {}
+
+    record DropIndex(Token name, boolean ifPresent) implements Definition {}
 
     /**
      * A change to one column.
@@ -73,7 +82,7 @@ public sealed interface Syntax {
             Token column,
             boolean lenient,
             List<Token> type,
-            @Nullable Token newName) implements Syntax {
+            @Nullable Token newName) implements Definition {
         /** The choices. */
         public enum Change {
             ADD,

@@ -15,7 +15,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param key what the offsets of a range are added to, if it has any
  */
-public record Frame(Unit unit, Bound start, Bound end, Exclusion exclusion, @Nullable SortKey key) {
+public record Frame(
+        Unit unit,
+        Bound start,
+        Bound end,
+        Exclusion exclusion,
+        @Nullable SortKey key) {
     private static final BigDecimal FARTHEST = BigDecimal.valueOf(Integer.MAX_VALUE);
 
     /** What offsets count. */
@@ -34,21 +39,27 @@ public record Frame(Unit unit, Bound start, Bound end, Exclusion exclusion, @Nul
     }
 
     /**
+     * One end of a frame.
+     *
      * @param offset how far after the current row, or before if negative; null for no bound
      * @param months whether a range of times counts months rather than seconds
- * @param steps the offset as a count of rows or groups
+     * @param steps the offset as a count of rows or groups
      */
     public record Bound(@Nullable BigDecimal offset, boolean months, long steps) {
-public static Bound of(@Nullable BigDecimal offset, boolean months) {
-return new Bound(offset, months, offset == null ? 0 : offset.min(FARTHEST).max(FARTHEST.negate()).longValue());
-}
-}
+        public static Bound of(@Nullable BigDecimal offset, boolean months) {
+            return new Bound(
+                    offset,
+                    months,
+                    offset == null
+                            ? 0
+                            : offset.min(FARTHEST).max(FARTHEST.negate()).longValue());
+        }
+    }
 
     /** The rows as pairs of a start and an end, in order. A pair may be empty. */
     int[] spans(Partition partition, int row) {
         int from = start.offset == null ? 0 : edge(start, partition, row, 0);
-        int to =
-                Math.max(from, end.offset == null ? partition.size() : edge(end, partition, row, 1));
+        int to = Math.max(from, end.offset == null ? partition.size() : edge(end, partition, row, 1));
         if (exclusion == Exclusion.NOTHING) {
             return new int[] {from, to};
         }
@@ -56,23 +67,24 @@ return new Bound(offset, months, offset == null ? 0 : offset.min(FARTHEST).max(F
         int gap = Math.clamp(alone ? row : partition.firstPeer(row), from, to);
         int afterGap = Math.clamp(alone ? row + 1 : partition.afterPeers(row), from, to);
         return exclusion == Exclusion.TIES
-? new int[] {from, gap, Math.clamp(row, from, to), Math.clamp(row + 1, from, to), afterGap, to}
+                ? new int[] {from, gap, Math.clamp(row, from, to), Math.clamp(row + 1, from, to), afterGap, to}
                 : new int[] {from, gap, afterGap, to};
     }
 
     /** The first row at the offset or, with {@code past} as 1, the first beyond it. */
     private int edge(Bound bound, Partition partition, int row, int past) {
-if (key != null && bound.offset != null && bound.offset.signum() != 0) {
-return rangeEdge(key, bound.offset, bound.months, partition, row, past);
-}
-long steps = bound.steps + past;
+        if (key != null && bound.offset != null && bound.offset.signum() != 0) {
+            return rangeEdge(key, bound.offset, bound.months, partition, row, past);
+        }
+        long steps = bound.steps + past;
         return unit == Unit.ROWS
                 ? Math.clamp(row + steps, 0, partition.size())
                 : partition.startOf(partition.groupOf(row) + steps);
     }
 
-    private static int rangeEdge(SortKey key, BigDecimal offset, boolean months, Partition partition, int row, int past) {
-        
+    private static int rangeEdge(
+            SortKey key, BigDecimal offset, boolean months, Partition partition, int row, int past) {
+
         Object own = partition.rows.get(row)[key.column()];
         if (own == null) {
             return partition.startOf((long) partition.groupOf(row) + past);

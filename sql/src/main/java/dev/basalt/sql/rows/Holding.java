@@ -11,10 +11,10 @@ public final class Holding implements AutoCloseable {
     private static final int OBJECT_BYTES = 72;
 
     /** The account is shared and locked, so it is asked for up to this much more than is needed. */
-private static final long MOST_AHEAD = 16 << 10;
+    private static final long MOST_AHEAD = 16 << 10;
 
-private final QueryMemory memory;
-private long reserved;
+    private final QueryMemory memory;
+    private long reserved;
     private long bytes;
 
     Holding(QueryMemory memory) {
@@ -38,11 +38,11 @@ private long reserved;
 
     public void add(long size) {
         if (bytes + size > reserved) {
-long more = size + Math.min(bytes, MOST_AHEAD);
-memory.reserve(more);
-reserved += more;
-}
-bytes += size;
+            long more = size + Math.min(bytes, MOST_AHEAD);
+            memory.reserve(more);
+            reserved += more;
+        }
+        bytes += size;
     }
 
     public long bytes() {
@@ -50,15 +50,15 @@ bytes += size;
     }
 
     /** Starts counting again, within what has been reserved. */
-void clear() {
-bytes = 0;
-}
+    void clear() {
+        bytes = 0;
+    }
 
-/** Gives everything back. It may be used again. */
+    /** Gives everything back. It may be used again. */
     @Override
     public void close() {
         memory.reserve(-reserved);
-reserved = 0;
-clear();
+        reserved = 0;
+        clear();
     }
 }

@@ -1,9 +1,9 @@
 package dev.basalt.sql.rows;
 
-import org.jspecify.annotations.Nullable;
-import java.util.List;
 import dev.basalt.query.plan.Cancellation;
 import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The sorted rows of one partition of a window. Rows that tie in the order are peers, and make up a group. */
 public final class Partition {

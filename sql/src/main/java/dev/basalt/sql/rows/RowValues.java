@@ -1,7 +1,7 @@
 package dev.basalt.sql.rows;
 
-import dev.basalt.scan.ColumnBatch;
 import dev.basalt.query.rows.SortKey;
+import dev.basalt.scan.ColumnBatch;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -14,14 +14,14 @@ public final class RowValues {
     private RowValues() {}
 
     static @Nullable Object[] of(ColumnBatch batch, int row) {
-@Nullable Object[] values = new Object[batch.width()];
-for (int i = 0; i < values.length; i++) {
-values[i] = batch.column(i).get(row);
-}
-return values;
-}
+        @Nullable Object[] values = new Object[batch.width()];
+        for (int i = 0; i < values.length; i++) {
+            values[i] = batch.column(i).get(row);
+        }
+        return values;
+    }
 
-/** For two values of one column type. The two zeros are equal, NaN is above all, and text goes by code point. */
+    /** For two values of one column type. The two zeros are equal, NaN is above all, and text goes by code point. */
     @SuppressWarnings("unchecked") // Every other class of value is comparable with itself.
     public static int compare(Object a, Object b) {
         return switch (a) {
@@ -50,7 +50,9 @@ return values;
                 Object a = left[key.column()];
                 Object b = right[key.column()];
                 int sign = a == null || b == null
-                        ? Boolean.compare(a == null, b == null) * (key.nullsFirst() ? -1 : 1)
+                        ? key.nullsFirst()
+                                ? Boolean.compare(b == null, a == null)
+                                : Boolean.compare(a == null, b == null)
                         : key.descending() ? compare(b, a) : compare(a, b);
                 if (sign != 0) {
                     return sign;

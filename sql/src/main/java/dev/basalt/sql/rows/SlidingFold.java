@@ -1,10 +1,10 @@
 package dev.basalt.sql.rows;
 
-import org.jspecify.annotations.Nullable;
-import java.util.Arrays;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /** An aggregate of each row's frame. While frames move forwards, a row costs about three merges, however wide they are. */
 final class SlidingFold<S> implements IntFunction<@Nullable Object> {
@@ -50,7 +50,8 @@ final class SlidingFold<S> implements IntFunction<@Nullable Object> {
         private int middle;
         private int end;
 
-        @Nullable S moveTo(int from, int to) {
+        @Nullable
+        S moveTo(int from, int to) {
             if (from > middle || from < middle - front.size() || to < end) {
                 front.clear();
                 S tail = null;

@@ -1,18 +1,18 @@
 package dev.basalt.sql.rows;
 
-import dev.basalt.query.plan.Plan;
-import dev.basalt.query.plan.Execution;
-import java.util.BitSet;
-import java.util.Arrays;
-import dev.basalt.scan.ColumnVector;
-import java.util.List;
 import dev.basalt.core.row.Values;
 import dev.basalt.model.ColumnType;
-import dev.basalt.scan.ByteStrings;
-import dev.basalt.query.rows.SortKey;
-import dev.basalt.query.rows.HeldStrings;
+import dev.basalt.query.plan.Execution;
+import dev.basalt.query.plan.Plan;
 import dev.basalt.query.rows.HeldRows;
+import dev.basalt.query.rows.HeldStrings;
+import dev.basalt.query.rows.SortKey;
+import dev.basalt.scan.ByteStrings;
 import dev.basalt.scan.ColumnBatch;
+import dev.basalt.scan.ColumnVector;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
 
 /** All of a plan's rows, held by column and put in order. */
 final class SortedRows implements AutoCloseable {
@@ -74,8 +74,12 @@ final class SortedRows implements AutoCloseable {
         int from = strings.offset((int) x);
         int other = strings.offset((int) y);
         return Arrays.equals(
-                strings.array(), from, from + HeldStrings.significantLength(type, strings.length((int) x)),
-                strings.array(), other, other + HeldStrings.significantLength(type, strings.length((int) y)));
+                strings.array(),
+                from,
+                from + HeldStrings.significantLength(type, strings.length((int) x)),
+                strings.array(),
+                other,
+                other + HeldStrings.significantLength(type, strings.length((int) y)));
     }
 
     @Override

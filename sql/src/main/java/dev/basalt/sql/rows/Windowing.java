@@ -1,22 +1,22 @@
 package dev.basalt.sql.rows;
 
-import dev.basalt.query.plan.Plan;
-import dev.basalt.query.plan.Execution;
-import org.jspecify.annotations.Nullable;
-import java.util.Arrays;
-import dev.basalt.scan.ColumnVector;
-import java.util.stream.Stream;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.BitSet;
-import java.util.function.IntFunction;
-import dev.basalt.scan.BatchCursor;
 import dev.basalt.model.ColumnType;
-import java.util.Iterator;
-import dev.basalt.query.rows.SortKey;
-import java.util.Collections;
-import dev.basalt.scan.ColumnBatch;
 import dev.basalt.query.plan.Cancellation;
+import dev.basalt.query.plan.Execution;
+import dev.basalt.query.plan.Plan;
+import dev.basalt.query.rows.SortKey;
+import dev.basalt.scan.BatchCursor;
+import dev.basalt.scan.ColumnBatch;
+import dev.basalt.scan.ColumnVector;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sorts rows and adds the values of some window functions. The rows stay in columns: only the functions' arguments
@@ -30,7 +30,8 @@ public final class Windowing implements BatchCursor, AutoCloseable {
      *
      * @param arguments the input's columns that make up the rows which the functions see
      */
-    public record Window(List<SortKey> partition, List<SortKey> order, List<Integer> arguments, List<WindowFunction> functions) {
+    public record Window(
+            List<SortKey> partition, List<SortKey> order, List<Integer> arguments, List<WindowFunction> functions) {
         public List<ColumnType> types() {
             return functions.stream().map(WindowFunction::type).toList();
         }
@@ -50,9 +51,14 @@ public final class Windowing implements BatchCursor, AutoCloseable {
         this.window = window;
         cancellation = workspace.cancellation();
         holding = workspace.holding();
-        rows = new SortedRows(workspace, input, Stream.concat(window.partition.stream(), window.order.stream()).toList());
+        rows = new SortedRows(
+                workspace,
+                input,
+                Stream.concat(window.partition.stream(), window.order.stream()).toList());
         width = input.types().size();
-        vectors = Arrays.copyOf(input.types().stream().map(ColumnVector::new).toArray(ColumnVector[]::new), width + window.functions.size());
+        vectors = Arrays.copyOf(
+                input.types().stream().map(ColumnVector::new).toArray(ColumnVector[]::new),
+                width + window.functions.size());
         batch = new ColumnBatch(vectors);
         results = workspace.execution().open(new Plan.Rows(window.types(), () -> new Results(input.types())));
     }
@@ -123,7 +129,9 @@ public final class Windowing implements BatchCursor, AutoCloseable {
             holding.add((long) FUNCTION_BYTES_A_ROW * values.length * (end - start));
             Partition partition = new Partition(
                     arguments.width() == 0 ? Collections.nCopies(end - start, new Object[0]) : readArguments(),
-                    peers, start, cancellation);
+                    peers,
+                    start,
+                    cancellation);
             functions.clear();
             window.functions.forEach(function -> functions.add(function.values().apply(partition)));
         }
@@ -133,7 +141,11 @@ public final class Windowing implements BatchCursor, AutoCloseable {
             for (int row = start; row < end; row++) {
                 int within = row % ColumnBatch.CAPACITY;
                 for (int i = 0; within == 0 && i < arguments.width(); i++) {
-                    rows.read(window.arguments.get(i), row, Math.min(ColumnBatch.CAPACITY, rows.size() - row), arguments.column(i));
+                    rows.read(
+                            window.arguments.get(i),
+                            row,
+                            Math.min(ColumnBatch.CAPACITY, rows.size() - row),
+                            arguments.column(i));
                 }
                 all.add(RowValues.of(arguments, within));
                 holding.add(all.getLast());

@@ -25,8 +25,7 @@ public sealed interface Command permits Command.Reading, Command.Change, Command
             case Syntax.Update update -> new Update(names, update);
             case Syntax.Delete delete -> new Delete(names, delete);
             case Syntax.Control control -> new Control(control);
-            case Syntax.CreateTable _, Syntax.AlterTable _, Syntax.DropTable _ ->
-                new Definition(names.parsed(), syntax);
+            case Syntax.Definition definition -> new Definition(names.parsed(), definition);
             case Syntax.Explain explain -> {
                 Command inner = of(names, explain.statement());
                 if (inner instanceof Planned planned && (inner instanceof Reading || !explain.analyze())) {

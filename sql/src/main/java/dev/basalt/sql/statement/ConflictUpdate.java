@@ -48,7 +48,7 @@ final class ConflictUpdate {
                 .add(List.of(target.table()))
                 .add("AS excluded")
                 .build());
-        if (!(query.rel() instanceof Project project && project.getInput() instanceof Join join)
+        if (!(query.written() instanceof Project project && project.getInput() instanceof Join join)
                 || project.containsOver()) {
             throw names.error(first, SqlState.INVALID, "SET cannot hold an aggregate or a window function");
         }

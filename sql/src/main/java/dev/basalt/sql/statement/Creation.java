@@ -2,6 +2,7 @@ package dev.basalt.sql.statement;
 
 import dev.basalt.Basalt;
 import dev.basalt.Transaction;
+import dev.basalt.bulk.load.RowNumbers;
 import dev.basalt.model.ColumnType;
 import dev.basalt.model.Schema;
 import dev.basalt.sql.compile.CompiledQuery;
@@ -10,7 +11,6 @@ import dev.basalt.sql.parse.Syntax;
 import dev.basalt.sql.parse.Syntax.ColumnDefinition;
 import dev.basalt.sql.parse.Token;
 import dev.basalt.sql.rows.Workspace;
-import dev.basalt.sql.table.RowIds;
 import dev.basalt.sql.table.Tables;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -86,9 +86,9 @@ record Creation(Names names, Syntax.CreateTable create) {
             Token name = column.name();
             if (name.among(declared).isPresent()) {
                 throw names.error(name, SqlState.INVALID, "two columns are named " + name.value());
-            } else if (name.value().equals(RowIds.COLUMN)) {
+            } else if (name.value().equals(RowNumbers.COLUMN)) {
                 throw names.error(
-                        name, SqlState.INVALID, "the name " + RowIds.COLUMN + " is kept for the numbers of rows");
+                        name, SqlState.INVALID, "the name " + RowNumbers.COLUMN + " is kept for the numbers of rows");
             }
             ColumnType type = column.type().isEmpty() && !queried.isEmpty()
                     ? queried.get(declared.size())
@@ -97,8 +97,8 @@ record Creation(Names names, Syntax.CreateTable create) {
             schema = column.nullable() ? schema.column(name.value(), type) : schema.required(name.value(), type);
         }
         if (create.key().isEmpty()) {
-            return schema.required(RowIds.COLUMN, ColumnType.LONG)
-                    .key(RowIds.COLUMN)
+            return schema.required(RowNumbers.COLUMN, ColumnType.LONG)
+                    .key(RowNumbers.COLUMN)
                     .build();
         }
         return schema.key(create.key().stream()

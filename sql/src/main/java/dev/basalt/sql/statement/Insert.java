@@ -1,5 +1,6 @@
 package dev.basalt.sql.statement;
 
+import dev.basalt.bulk.load.RowNumbers;
 import dev.basalt.model.Column;
 import dev.basalt.model.ColumnType;
 import dev.basalt.model.Schema;
@@ -12,17 +13,16 @@ import dev.basalt.sql.rows.RowReader;
 import dev.basalt.sql.table.RowIds;
 import dev.basalt.sql.table.StoredTable;
 import dev.basalt.sql.translate.Step;
-import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.LongSupplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** INSERT and UPSERT. */
 final class Insert implements Command.Change {
-    private static final Object[] TAKEN = {};
 
     private final String table;
     private final Schema schema;
@@ -33,6 +33,11 @@ final class Insert implements Command.Change {
     private final List<Column> columns;
     /** Whether an upsert names only some columns, and keeps the others. */
     private final boolean partial;
+
+    /** The clashes that the action deals with. Any other fails the statement. */
+    private final boolean keyResolves;
+
+    private final List<String> resolvingIndexes;
 
     private final @Nullable ValuesList values;
     private final @Nullable CompiledQuery query;
@@ -53,9 +58,9 @@ final class Insert implements Command.Change {
                         .toList()
                 : names.columns(stored, insert.columns());
         columns = places.stream().map(schema.columns()::get).toList();
-        if (RowIds.numbers(schema) && columns.contains(schema.key().getFirst())) {
+        if (RowNumbers.areKeyOf(schema) && columns.contains(schema.key().getFirst())) {
             throw names.error(
-                    insert.columns().getFirst(), SqlState.INVALID, RowIds.COLUMN + " cannot be given a value");
+                    insert.columns().getFirst(), SqlState.INVALID, RowNumbers.COLUMN + " cannot be given a value");
         } else if (query != null && given != columns.size()) {
             throw names.error(
                     insert.query().getFirst(),
@@ -65,12 +70,21 @@ final class Insert implements Command.Change {
         partial =
                 !insert.columns().isEmpty() && columns.size() < schema.columns().size();
         values = query == null ? new ValuesList(names, insert.rows(), columns) : null;
-        List<Integer> conflicting = names.columns(stored, insert.conflict().key());
-        if (!conflicting.isEmpty()
-                && !Set.copyOf(conflicting.stream().map(schema.columns()::get).toList())
-                        .equals(Set.copyOf(schema.key()))) {
+        Set<Column> named = names.columns(stored, insert.conflict().key()).stream()
+                .map(schema.columns()::get)
+                .collect(Collectors.toSet());
+        boolean namesKey = named.equals(Set.copyOf(schema.key()));
+        keyResolves = action != Action.FAIL && (named.isEmpty() || namesKey);
+        resolvingIndexes = stored.indexes().stream()
+                .filter(index -> index.info().unique() && !namesKey)
+                .filter(index -> named.isEmpty() ? action == Action.SKIP : named.equals(Set.copyOf(index.key())))
+                .map(index -> index.info().name())
+                .toList();
+        if (!named.isEmpty() && !namesKey && resolvingIndexes.isEmpty()) {
             throw names.error(
-                    insert.conflict().key().getFirst(), SqlState.INVALID, "ON CONFLICT must name the primary key");
+                    insert.conflict().key().getFirst(),
+                    SqlState.INVALID,
+                    "ON CONFLICT must name the columns of the primary key or of a unique index");
         }
         update = action == Action.UPDATE ? new ConflictUpdate(names, stored, insert.target(), insert.conflict()) : null;
     }
@@ -111,15 +125,23 @@ final class Insert implements Command.Change {
         private final Run run;
         private final Writes writes;
         private final @Nullable LongSupplier rowIds;
-        /** A row is kept only if a later one may be merged with it. */
-        private final Map<ByteBuffer, @Nullable Object[]> written = new HashMap<>();
+        private final Clashes clashes;
 
         private long count;
 
         Rows(Run run, Store store, Writes writes) {
             this.run = run;
             this.writes = writes;
-            this.rowIds = RowIds.numbers(schema) ? store.rowIds().following(store.basalt(), table) : null;
+            this.clashes = new Clashes(
+                    writes,
+                    resolvingIndexes.isEmpty()
+                            ? List.of()
+                            : writes.table.indexes().stream()
+                                    .filter(index -> resolvingIndexes.contains(
+                                            index.info().name()))
+                                    .toList(),
+                    action == Action.UPDATE || action == Action.REPLACE);
+            this.rowIds = RowNumbers.areKeyOf(schema) ? store.rowIds().following(store.basalt(), table) : null;
         }
 
         long insert(List<? extends @Nullable Object> parameters) {
@@ -148,28 +170,28 @@ final class Insert implements Command.Change {
         private void add(@Nullable Object[] given, List<? extends @Nullable Object> parameters) {
             var row = filled(new Object[schema.columns().size()], given);
             if (rowIds != null) {
-                row[schema.indexOf(RowIds.COLUMN)] = rowIds.getAsLong();
+                row[schema.indexOf(RowNumbers.COLUMN)] = rowIds.getAsLong();
             }
-            if (rowIds != null || (action == Action.REPLACE && !partial)) {
+            if (resolvingIndexes.isEmpty() && (rowIds != null || (action == Action.REPLACE && !partial))) {
                 writes.put(row, null);
                 count++;
                 return;
             }
             Object[] key = writes.keyOf(row);
-            ByteBuffer identity = writes.identity(key);
-            var earlier = written.get(identity);
-            var stored = earlier != null ? earlier : writes.table.get(key);
-            if (stored != null && action == Action.FAIL) {
+            var stored = clashes.inIndexes(row);
+            if (stored != null) {
+                key = writes.keyOf(stored);
+            } else if ((stored = clashes.withKey(key)) != null && !keyResolves) {
                 throw writes.duplicate(key);
-            } else if (stored != null) {
+            }
+            if (stored != null) {
                 row = update != null
                         ? update.merge(run, parameters, stored, row)
                         : action == Action.REPLACE ? filled(stored.clone(), given) : null;
             }
             if (row != null) {
                 writes.put(row, stored == null ? null : writes.table.hiddenExpiry(key));
-                writes.holding.add(key);
-                written.put(identity, action == Action.FAIL || action == Action.SKIP ? TAKEN : row);
+                clashes.wrote(key, row);
                 count++;
             }
         }

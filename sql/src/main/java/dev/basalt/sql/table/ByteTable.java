@@ -10,6 +10,8 @@ import dev.basalt.TableReader;
 import dev.basalt.model.KeyRange;
 import dev.basalt.scan.ColumnSource;
 import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A table of bytes to bytes, as rows of {@code key}, {@code value} and {@code expires_at}. */
@@ -58,16 +60,26 @@ record ByteTable(TableReader table) implements StoredTable {
     }
 
     @Override
-    public Walk walk(KeyRange range, boolean reverse) {
+    public List<StoredIndex> indexes() {
+        return List.of();
+    }
+
+    @Override
+    public Walk walk(KeyRange range, boolean reverse, List<Integer> columns) {
         Cursor cursor = reverse ? table.scanReverse(range) : table.scan(range);
         return new Walk() {
             @Override
             public @Nullable Object @Nullable [] next() {
-                return cursor.next()
-                        ? new @Nullable Object[] {
-                            cursor.key(), cursor.value(), cursor.expiresAt().orElse(null)
-                        }
-                        : null;
+                if (!cursor.next()) {
+                    return null;
+                }
+                @Nullable Object[] values = new Object[columns.size()];
+                Arrays.setAll(values, i -> switch (columns.get(i)) {
+                    case 0 -> cursor.key();
+                    case 1 -> cursor.value();
+                    default -> cursor.expiresAt().orElse(null);
+                });
+                return values;
             }
 
             @Override

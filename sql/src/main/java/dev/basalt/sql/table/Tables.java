@@ -49,6 +49,13 @@ public final class Tables {
         return names.get();
     }
 
+    public List<String> indexNames() {
+        return names().stream()
+                .flatMap(name -> get(name).indexes().stream())
+                .map(index -> index.info().name())
+                .toList();
+    }
+
     /** By its exact name. */
     public StoredTable get(String name) {
         return tables.apply(name);

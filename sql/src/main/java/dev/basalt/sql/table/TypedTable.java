@@ -8,6 +8,8 @@ import dev.basalt.model.KeyRange;
 import dev.basalt.model.Row;
 import dev.basalt.scan.ColumnSource;
 import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A table with a schema. */
@@ -57,12 +59,29 @@ record TypedTable(RecordReader<Row> table) implements StoredTable {
     }
 
     @Override
-    public Walk walk(KeyRange range, boolean reverse) {
-        RecordCursor<Row> cursor = reverse ? table.scanReverse(range) : table.scan(range);
+    public List<StoredIndex> indexes() {
+        return table.indexes().stream()
+                .map(info -> new StoredIndex(
+                        info, info.columns().stream().map(schema()::column).toList(), table.index(info.name())))
+                .toList();
+    }
+
+    @Override
+    public Walk walk(KeyRange range, boolean reverse, List<Integer> columns) {
+        return walk(reverse ? table.scanReverse(range) : table.scan(range), columns);
+    }
+
+    static Walk walk(RecordCursor<Row> cursor, List<Integer> columns) {
         return new Walk() {
             @Override
             public @Nullable Object @Nullable [] next() {
-                return cursor.next() ? values(cursor.value()) : null;
+                if (!cursor.next()) {
+                    return null;
+                }
+                Row row = cursor.value();
+                @Nullable Object[] values = new Object[columns.size()];
+                Arrays.setAll(values, i -> row.get(columns.get(i)));
+                return values;
             }
 
             @Override

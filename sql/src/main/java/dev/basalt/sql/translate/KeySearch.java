@@ -6,15 +6,19 @@ import dev.basalt.model.Filter.Operator;
 import dev.basalt.model.KeyRange;
 import dev.basalt.model.LimitException;
 import dev.basalt.model.SchemaException;
-import dev.basalt.sql.table.StoredTable;
+import dev.basalt.sql.table.RowOrder;
+import dev.basalt.sql.table.StoredIndex;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,29 +26,38 @@ import org.jspecify.annotations.Nullable;
  * constant that its column cannot hold narrows nothing.
  */
 final class KeySearch {
-    private static final int MAX_GETS = 100_000;
-    private static final int MAX_RANGES = 64;
+    private static final int MAX_LOOKUPS = 100_000;
+    private static final int MAX_SCANS = 64;
 
     /** Distinct values of the first key columns, in key order. */
     final List<Object[]> prefixes;
-    /** Whether those are whole keys. */
-    final boolean byGets;
+
+    final boolean wholeKeys;
     /** One for each prefix. */
     final List<KeyRange> ranges;
     /** How many of the first key columns have just one value. */
     final int fixedColumns;
 
-    private final StoredTable table;
+    /** How many have some given values, and how many have those or bounds. */
+    final int equalColumns;
+
+    final int searchedColumns;
+
+    private final RowOrder table;
     private final Set<Filter> applied = Collections.newSetFromMap(new IdentityHashMap<>());
 
-    KeySearch(StoredTable table, List<Filter> filters) {
+    KeySearch(RowOrder table, List<Filter> filters) {
         this.table = table;
-        List<Column> key = table.schema().key();
+        List<Column> key = table.key();
         List<Object[]> found = Collections.singletonList(new Object[0]);
         int columns = 0;
         int fixed = 0;
         while (columns < key.size()) {
-            List<Object[]> longer = extend(found, key.get(columns), filters, columns == key.size() - 1);
+            List<Object[]> longer = extend(
+                    found,
+                    key.get(columns),
+                    filters,
+                    columns == key.size() - 1 || table instanceof StoredIndex ? MAX_LOOKUPS : MAX_SCANS);
             if (longer == null) {
                 break;
             }
@@ -54,8 +67,26 @@ final class KeySearch {
         }
         prefixes = found;
         fixedColumns = fixed;
-        byGets = columns == key.size();
-        ranges = byGets ? found.stream().map(table::equalTo).toList() : bounded(key.get(columns), filters);
+        equalColumns = columns;
+        wholeKeys = columns == key.size();
+        List<KeyRange> equal = found.stream().map(this::equalTo).toList();
+        List<KeyRange> bounded = wholeKeys ? null : bounded(key.get(columns), filters);
+        ranges = bounded == null ? equal : bounded;
+        searchedColumns = bounded == null ? columns : columns + 1;
+    }
+
+    private KeyRange equalTo(Object[] prefix) {
+        return prefix.length == 0 ? KeyRange.all() : table.equalTo(prefix);
+    }
+
+    /** The ranges, when they have no bounds, with the nulls of each one's next column moved to its end. */
+    List<KeyRange> withNullsLast() {
+        return prefixes.stream()
+                .flatMap(prefix -> {
+                    KeyRange values = table.valuesAfter(prefix);
+                    return Stream.of(values, KeyRange.between(equalTo(prefix).start(), values.start()));
+                })
+                .toList();
     }
 
     /** Whether every key that is searched passes a filter. */
@@ -63,11 +94,10 @@ final class KeySearch {
         return applied.contains(filter);
     }
 
-    private @Nullable List<Object[]> extend(List<Object[]> shorter, Column column, List<Filter> filters, boolean last) {
+    private @Nullable List<Object[]> extend(List<Object[]> shorter, Column column, List<Filter> filters, int most) {
         for (Filter filter : filters) {
             List<Object> values = new ArrayList<>();
-            if (!equalities(filter, column, values)
-                    || (long) values.size() * shorter.size() > (last ? MAX_GETS : MAX_RANGES)) {
+            if (!equalities(filter, column, values) || (long) values.size() * shorter.size() > most) {
                 continue;
             }
             Map<byte[], Object[]> longer = new TreeMap<>(Arrays::compareUnsigned);
@@ -96,24 +126,26 @@ final class KeySearch {
         };
     }
 
-    private List<KeyRange> bounded(Column column, List<Filter> filters) {
-        List<KeyRange> all = new ArrayList<>();
-        prefixes.forEach(prefix -> all.add(prefix.length == 0 ? KeyRange.all() : table.equalTo(prefix)));
+    /** Null if no filter bounds the column. */
+    private @Nullable List<KeyRange> bounded(Column column, List<Filter> filters) {
+        List<KeyRange> all = null;
         for (Filter filter : filters) {
             if ((filter instanceof Filter.Not not ? not.filter() : filter) instanceof Filter.Comparison comparison
                     && comparison.column().equals(column.name())) {
-                List<@Nullable KeyRange> bounds = prefixes.stream()
+                List<KeyRange> bounds = prefixes.stream()
                         .map(prefix -> bound(
                                 append(prefix, comparison.value()),
                                 comparison.operator(),
                                 filter instanceof Filter.Not))
+                        .filter(Objects::nonNull)
                         .toList();
-                for (int i = 0; i < all.size(); i++) {
-                    if (bounds.get(i) instanceof KeyRange bound) {
-                        all.set(i, all.get(i).intersect(bound));
-                    }
-                }
-                if (bounds.stream().allMatch(KeyRange.class::isInstance)) {
+                if (bounds.size() == prefixes.size()) {
+                    List<KeyRange> wider = all != null
+                            ? all
+                            : prefixes.stream().map(table::valuesAfter).toList();
+                    all = IntStream.range(0, bounds.size())
+                            .mapToObj(i -> wider.get(i).intersect(bounds.get(i)))
+                            .toList();
                     applied.add(filter);
                 }
             }

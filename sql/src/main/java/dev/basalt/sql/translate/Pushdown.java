@@ -19,9 +19,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns conditions on a table's columns into filters, which a scan applies before it decodes anything. */
 record Pushdown(List<Column> columns, Bindings bindings) {
+    Access.Condition condition(RexNode bound) {
+        Filter exact = exact(bound);
+        return new Access.Condition(
+                bound, exact == null && bound instanceof RexCall call ? like(call, false) : exact, exact != null);
+    }
+
     /** The filter that is true, false and unknown for the same rows; null if there is none. */
-    @Nullable
-    Filter exact(RexNode bound) {
+    private @Nullable Filter exact(RexNode bound) {
         if (!(bound instanceof RexCall call)) {
             Column flag = column(bound);
             return flag == null ? null : Filter.equal(flag.name(), true);
@@ -42,12 +47,6 @@ record Pushdown(List<Column> columns, Bindings bindings) {
             }
             default -> like(call, true);
         };
-    }
-
-    /** A filter that passes at least the rows that the condition does; null if there is none. */
-    @Nullable
-    Filter loose(RexNode bound) {
-        return bound instanceof RexCall call ? like(call, false) : null;
     }
 
     static @Nullable Comparison comparison(SqlKind kind) {

@@ -6,7 +6,10 @@ import com.google.common.base.Suppliers;
 import dev.basalt.model.Column;
 import dev.basalt.model.ColumnType;
 import dev.basalt.model.Filter;
+import dev.basalt.model.JsonField;
 import dev.basalt.model.KeyRange;
+import dev.basalt.query.expr.Expr;
+import dev.basalt.query.expr.Json;
 import dev.basalt.query.plan.Plan;
 import dev.basalt.query.rows.SortKey;
 import dev.basalt.sql.compile.CatalogTable;
@@ -14,35 +17,34 @@ import dev.basalt.sql.compile.Subquery;
 import dev.basalt.sql.rows.Holding;
 import dev.basalt.sql.rows.RowReader;
 import dev.basalt.sql.rows.RowValues;
+import dev.basalt.sql.table.StoredIndex;
 import dev.basalt.sql.table.StoredTable;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Objects;
-import java.util.function.DoubleSupplier;
 import java.util.function.Supplier;
 import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
-/** Chooses how to read a table under some conditions: by gets, by column scans, or row by row in key order. */
+/** Chooses how to read a table under some conditions: by gets, by column scans, by an index, or in key order. */
 final class ScanPlanner {
     /** About as many rows as can be walked in the time that a column scan takes to start. */
     private static final long TRIAL_ROWS = 2048;
+
+    /** Rough times in nanoseconds, of which only the proportions matter. */
+    private static final double INDEXED_ROW = 1500;
+
+    private static final double SCAN_START = 20_000;
+    private static final double SCANNED_ROW = 6;
 
     private final Translator translator;
     private final TableScan scan;
     private final List<Column> columns;
     private final StoredTable table;
-    private final KeySearch search;
-
-    /** What the key search, the scan's filter and the operators above it each see to. */
-    private final List<RexNode> byKey = new ArrayList<>();
-
-    private final List<RexNode> byFilter = new ArrayList<>();
-    private final List<RexNode> rest = new ArrayList<>();
-    private final List<Filter> filters = new ArrayList<>();
+    private final Access primary;
+    private final List<Access> indexes;
 
     ScanPlanner(Translator translator, TableScan scan, List<RexNode> conditions) {
         this.translator = translator;
@@ -50,74 +52,129 @@ final class ScanPlanner {
         this.columns = CatalogTable.of(scan).columns();
         this.table = translator.tables.get(CatalogTable.of(scan).name());
         Pushdown pushdown = new Pushdown(columns, translator.bindings);
-        List<RexNode> bound = conditions.stream().map(translator::bind).toList();
-        List<@Nullable Filter> exact = new ArrayList<>();
-        for (RexNode condition : bound) {
-            exact.add(pushdown.exact(condition));
-            Filter filter = exact.getLast() != null ? exact.getLast() : pushdown.loose(condition);
-            if (filter != null) {
-                filters.add(filter);
+        List<Access.Condition> pushed = conditions.stream()
+                .map(translator::bind)
+                .map(pushdown::condition)
+                .toList();
+        primary = new Access(table, pushed);
+        indexes = primary.search.wholeKeys
+                ? List.of()
+                : table.indexes().stream()
+                        .map(index -> new Access(index, pushed))
+                        .toList();
+    }
+
+    /** How many rows an index can fetch in the time of a column scan. */
+    private double affordableRows() {
+        double time = 0;
+        for (KeyRange range : primary.search.ranges) {
+            time += SCAN_START + SCANNED_ROW * table.estimateRows(range);
+        }
+        return time / INDEXED_ROW;
+    }
+
+    /** The index that leaves the fewest rows, if fetching them beats a column scan. */
+    private @Nullable Access narrowestIndex() {
+        List<Access> searched = indexes.stream()
+                .filter(index -> index.search.searchedColumns > 0)
+                .toList();
+        Access best = null;
+        double fewest = searched.isEmpty() ? 0 : affordableRows();
+        for (Access index : searched) {
+            double rows = index.rows(fewest);
+            if (rows < fewest) {
+                best = index;
+                fewest = rows;
             }
         }
-        search = new KeySearch(table, filters);
-        filters.removeIf(search::applies);
-        for (int i = 0; i < bound.size(); i++) {
-            Filter filter = exact.get(i);
-            (filter == null ? rest : search.applies(filter) ? byKey : byFilter).add(bound.get(i));
-        }
+        return best;
     }
 
     Step unordered(ImmutableBitSet needed) {
-        if (search.byGets) {
+        if (primary.search.wholeKeys) {
             return byRows(
+                    primary,
                     needed,
                     "Get",
-                    places -> () -> search.prefixes.stream()
-                            .map(table::get)
-                            .filter(Objects::nonNull)
-                            .map(row -> RowValues.pick(row, places))
+                    places -> () -> primary.search.prefixes.stream()
+                            .<@Nullable Object[]>mapMulti((key, found) -> {
+                                var row = table.get(key);
+                                if (row != null) {
+                                    found.accept(RowValues.pick(row, places));
+                                }
+                            })
                             .iterator());
         }
-        ImmutableBitSet fields = needed.union(Translator.fieldsOf(rest));
+        Access index = narrowestIndex();
+        if (index == null) {
+            return byColumns(needed);
+        }
+        Access.Route route = new Access.Route(index.search.ranges, false);
+        return byRows(index, needed, "Index", places -> () -> new KeyWalk(index.order, route, places, Plan.ALL_ROWS));
+    }
+
+    private Step byColumns(ImmutableBitSet needed) {
+        ImmutableBitSet fields = needed.union(Translator.fieldsOf(primary.rest));
         List<Column> read = fields.asList().stream().map(columns::get).toList();
         List<Step> scans = new ArrayList<>();
-        for (KeyRange range : search.ranges) {
+        for (KeyRange range : primary.search.ranges) {
             Supplier<Long> stored = Suppliers.memoize(() -> table.estimateRows(range));
             scans.add(new Step(
-                    new Plan.Scan(table.source(), read, new Filter.And(filters), range),
-                    () -> stored.get() * Conditions.selectivity(byFilter),
-                    () -> label("Scan", fields) + clause(" filter ", byFilter),
+                    new Plan.Scan(table.source(), read, new Filter.And(primary.filters), range),
+                    () -> stored.get() * Conditions.selectivity(primary.byFilter),
+                    () -> label(primary, "Scan", fields) + clause(" filter ", primary.byFilter),
                     List.of()));
         }
         return new Relation(translator, Step.concat(scans, "Key ranges"), scan, fields)
-                .where(rest)
+                .where(primary.rest)
                 .keep(needed);
     }
 
-    /** The first rows in an order of some of the needed fields; null unless that is the order of the keys. */
+    /** The first rows in an order of some of the needed fields; null unless the key or an index gives them sooner than a sort. */
     @Nullable
     Step ordered(ImmutableBitSet needed, List<SortKey> order, long limit) {
-        Boolean reverse = direction(order);
-        boolean filtered = !byFilter.isEmpty() || !rest.isEmpty();
-        if (reverse == null
-                || search.byGets
-                || rest.stream().anyMatch(Subquery::isIn)
-                || (filtered && limit > TRIAL_ROWS)) {
+        if (primary.search.wholeKeys || primary.rest.stream().anyMatch(Subquery::isIn)) {
             return null;
         }
+        Access narrowest = narrowestIndex();
+        if (narrowest != null) {
+            return walk(narrowest, needed, order, limit, Plan.ALL_ROWS);
+        }
+        boolean filtered = !primary.remaining().isEmpty();
+        Step step = filtered && limit > TRIAL_ROWS
+                ? null
+                : walk(primary, needed, order, limit, filtered ? TRIAL_ROWS : Plan.ALL_ROWS);
+        for (int i = 0; step == null && i < indexes.size(); i++) {
+            long affordable = (long) affordableRows();
+            step = limit > affordable ? null : walk(indexes.get(i), needed, order, limit, affordable);
+        }
+        return step;
+    }
+
+    /** It gives up for a sort once it has tried {@code patience} rows, since those that pass may be rare. */
+    private @Nullable Step walk(Access access, ImmutableBitSet needed, List<SortKey> order, long limit, long patience) {
+        Access.Route route = access.route(order, columns, table.key());
+        if (route == null) {
+            return null;
+        }
+        boolean filtered = !access.remaining().isEmpty();
         List<KeyWalk> walks = new ArrayList<>();
-        Step walked = byRows(needed, reverse ? "Walk back" : "Walk", places -> () -> {
-            walks.add(new KeyWalk(table, search.ranges, reverse, places, filtered ? TRIAL_ROWS : limit));
+        String verb = (route.reverse() ? "Walk back" : "Walk") + (access.order instanceof StoredIndex ? " index" : "");
+        Step walked = byRows(access, needed, verb, places -> () -> {
+            walks.add(new KeyWalk(access.order, route, places, filtered ? patience : limit));
             return walks.getLast();
         });
         if (!filtered) {
             return walked;
         }
-        // Rows that pass may be so rare that a column scan finds them sooner.
-        Step sorted = Sorts.sort(new Relation(translator, unordered(needed), scan, needed), order, limit);
+        Plan first = new Plan.Limit(walked.plan(), 0, limit);
+        if (patience == Plan.ALL_ROWS) {
+            return walked.then(first, null);
+        }
+        Step sorted = Sorts.sort(new Relation(translator, byColumns(needed), scan, needed), order, limit);
         Plan either = new Plan.Rows(walked.types(), () -> {
             Holding holding = translator.workspace().holding();
-            List<@Nullable Object[]> rows = read(new Plan.Limit(walked.plan(), 0, limit), holding);
+            List<@Nullable Object[]> rows = read(first, holding);
             return (rows.size() < limit && walks.getLast().wasCutShort() ? read(sorted.plan(), holding) : rows)
                     .iterator();
         });
@@ -130,49 +187,44 @@ final class ScanPlanner {
         }
     }
 
-    /** Whether an order is the reverse of the keys'; null if it is neither that nor theirs. */
-    private @Nullable Boolean direction(List<SortKey> order) {
-        List<Column> key = table.schema().key();
-        Boolean reverse = null;
-        int next = search.fixedColumns;
-        for (SortKey sortKey : order) {
-            int place = key.indexOf(columns.get(sortKey.column()));
-            if (next == key.size() || (place >= 0 && place < next)) {
-                continue;
-            } else if (place != next++ || (reverse != null && reverse != sortKey.descending())) {
-                return null;
-            }
-            reverse = sortKey.descending();
-        }
-        return reverse != null && reverse;
-    }
-
     private interface RowSource {
         Supplier<Iterator<@Nullable Object[]>> of(List<Integer> placesInSchema);
     }
 
-    private Step byRows(ImmutableBitSet needed, String verb, RowSource source) {
-        List<RexNode> conditions = new ArrayList<>(byFilter);
-        conditions.addAll(rest);
+    private Step byRows(Access access, ImmutableBitSet needed, String verb, RowSource source) {
+        List<RexNode> conditions = access.remaining();
         ImmutableBitSet fields = needed.union(Translator.fieldsOf(conditions));
         List<ColumnType> types = new ArrayList<>();
         List<Integer> places = new ArrayList<>();
+        List<Expr> outputs = new ArrayList<>();
         for (int field : fields) {
-            types.add(columns.get(field).type());
-            places.add(table.schema().indexOf(columns.get(field).name()));
+            String name = columns.get(field).name();
+            JsonField.Reference json = table.schema().has(name) ? null : JsonField.Reference.parse(name);
+            int place = table.schema().indexOf(json == null ? name : json.column());
+            if (!places.contains(place)) {
+                places.add(place);
+                types.add(table.schema().columns().get(place).type());
+            }
+            Expr value = new Expr.Ref(places.indexOf(place), types.get(places.indexOf(place)));
+            outputs.add(json == null ? value : Json.field(value, json.field()));
         }
-        DoubleSupplier rows = search.byGets
-                ? search.prefixes::size
-                : () -> search.ranges.stream().mapToDouble(table::estimateRows).sum();
-        Step step = new Step(new Plan.Rows(types, source.of(places)), rows, () -> label(verb, fields), List.of());
-        return new Relation(translator, step, scan, fields).where(conditions).keep(needed);
+        Step step = new Step(
+                new Plan.Rows(types, source.of(places)),
+                () -> access.rows(Double.MAX_VALUE),
+                () -> label(access, verb, fields),
+                List.of());
+        return new Relation(translator, step.project(outputs, null), scan, fields)
+                .where(conditions)
+                .keep(needed);
     }
 
-    private String label(String verb, ImmutableBitSet fields) {
+    private String label(Access access, String verb, ImmutableBitSet fields) {
         String names =
                 fields.asList().stream().map(field -> columns.get(field).name()).collect(joining(", "));
-        boolean narrowed = byKey.isEmpty() && !search.ranges.equals(List.of(KeyRange.all()));
-        return verb + " " + table.name() + " (" + names + ")" + clause(" keys ", narrowed ? rest : byKey);
+        boolean loosely = access.byKey.isEmpty() && access.search.searchedColumns > 0;
+        return verb + " "
+                + (access.order instanceof StoredIndex index ? index.info().name() + " on " : "") + table.name() + " ("
+                + names + ")" + clause(" keys ", loosely ? access.rest : access.byKey);
     }
 
     private String clause(String word, List<RexNode> conditions) {

@@ -36,9 +36,9 @@ final class Windows {
     private final Relation rows;
 
     /** The columns that the functions read, which they know by their places in this list. */
-private final List<Integer> read = new ArrayList<>();
+    private final List<Integer> read = new ArrayList<>();
 
-private Windows(Relation rows) {
+    private Windows(Relation rows) {
         this.rows = rows;
     }
 
@@ -66,10 +66,11 @@ private Windows(Relation rows) {
                 .toList();
         List<SortKey> order =
                 window.orderKeys.stream().map(key -> sortKey(rows, key)).toList();
-        List<WindowFunction> functions = calls.stream().map(call -> function(call, order)).toList();
+        List<WindowFunction> functions =
+                calls.stream().map(call -> function(call, order)).toList();
         Windowing.Window work = new Windowing.Window(partition, order, read, functions);
         Step input = rows.step;
-        
+
         List<ColumnType> types = new ArrayList<>(input.types());
         for (int i = 0; i < calls.size(); i++) {
             RexOver call = calls.get(i);
@@ -91,13 +92,13 @@ private Windows(Relation rows) {
     }
 
     private int place(int column) {
-if (!read.contains(column)) {
-read.add(column);
-}
-return read.indexOf(column);
-}
+        if (!read.contains(column)) {
+            read.add(column);
+        }
+        return read.indexOf(column);
+    }
 
-private WindowFunction function(RexOver call, List<SortKey> order) {
+    private WindowFunction function(RexOver call, List<SortKey> order) {
         try {
             List<Expr> arguments = new ArrayList<>(rows.exprs(WindowCalls.arguments(call)));
             if (arguments.size() == 3) {
@@ -108,9 +109,15 @@ private WindowFunction function(RexOver call, List<SortKey> order) {
                 arguments.set(0, Casts.cast(arguments.get(0), type));
                 arguments.set(2, Casts.cast(arguments.get(2), type));
             }
-            List<Integer> columns = rows.columnsFor(arguments).stream().map(this::place).toList();
+            List<Integer> columns =
+                    rows.columnsFor(arguments).stream().map(this::place).toList();
             return WindowFunction.of(
-                    name(call), columns, call.isDistinct(), call.ignoreNulls(), frame(call, order), read.stream().map(rows.step.types()::get).toList());
+                    name(call),
+                    columns,
+                    call.isDistinct(),
+                    call.ignoreNulls(),
+                    frame(call, order),
+                    read.stream().map(rows.step.types()::get).toList());
         } catch (SchemaException e) {
             throw rows.translator.bindings.error(
                     call.getParserPosition(), SqlState.INVALID, String.valueOf(e.getMessage()));
@@ -118,8 +125,10 @@ private WindowFunction function(RexOver call, List<SortKey> order) {
     }
 
     private Frame frame(RexOver call, List<SortKey> order) {
-RexWindow window = call.getWindow();
-boolean measuresKey = !window.isRows() && (window.getLowerBound().getOffset() != null || window.getUpperBound().getOffset() != null);
+        RexWindow window = call.getWindow();
+        boolean measuresKey = !window.isRows()
+                && (window.getLowerBound().getOffset() != null
+                        || window.getUpperBound().getOffset() != null);
         return new Frame(
                 WindowCalls.countsGroups(call)
                         ? Frame.Unit.GROUPS
@@ -131,7 +140,10 @@ boolean measuresKey = !window.isRows() && (window.getLowerBound().getOffset() !=
                     case EXCLUDE_CURRENT_ROW -> Frame.Exclusion.CURRENT_ROW;
                     case EXCLUDE_GROUP -> Frame.Exclusion.GROUP;
                     case EXCLUDE_TIES -> Frame.Exclusion.TIES;
-}, measuresKey ? Sorts.moved(order.getFirst(), place(order.getFirst().column())) : null);
+                },
+                measuresKey
+                        ? Sorts.moved(order.getFirst(), place(order.getFirst().column()))
+                        : null);
     }
 
     private Frame.Bound bound(RexWindowBound bound) {
@@ -147,7 +159,8 @@ boolean measuresKey = !window.isRows() && (window.getLowerBound().getOffset() !=
         if (amount == null || amount.signum() < 0) {
             throw new SchemaException("the offset of a frame cannot be null or negative");
         }
-        return Frame.Bound.of(bound.isPreceding() ? amount.negate() : amount,
+        return Frame.Bound.of(
+                bound.isPreceding() ? amount.negate() : amount,
                 SqlTypeFamily.INTERVAL_YEAR_MONTH.contains(offset.getType()));
     }
 }

@@ -90,22 +90,22 @@ class ConnectionTest extends Connected {
     }
 
     @Test
-void aTagIsReadAsItWasBesideAWriter() throws SQLException {
-fill(connection, 3);
-connection.close();
-try (Basalt store = Basalt.open(temp.resolve("db"))) {
-store.createTag("three");
-store.dropTable("accounts");
-try (Connection then = DriverManager.getConnection(url() + "&asOf=three")) {
-assertEquals(300, number(then, "SELECT sum(balance) FROM accounts"));
-fails("25006", () -> run(then, "DELETE FROM accounts"));
-}
-fails("08001", () -> DriverManager.getConnection(url() + "&asOf=four"));
-}
-}
+    void aTagIsReadAsItWasBesideAWriter() throws SQLException {
+        fill(connection, 3);
+        connection.close();
+        try (Basalt store = Basalt.open(temp.resolve("db"))) {
+            store.createTag("three");
+            store.dropTable("accounts");
+            try (Connection then = DriverManager.getConnection(url() + "&asOf=three")) {
+                assertEquals(300, number(then, "SELECT sum(balance) FROM accounts"));
+                fails("25006", () -> run(then, "DELETE FROM accounts"));
+            }
+            fails("08001", () -> DriverManager.getConnection(url() + "&asOf=four"));
+        }
+    }
 
-@Test
-void commitPublishesAndRollbackAndCloseDiscard() throws SQLException {
+    @Test
+    void commitPublishesAndRollbackAndCloseDiscard() throws SQLException {
         try (Connection writer = DriverManager.getConnection(url())) {
             fails("25P01", writer::commit);
             writer.setAutoCommit(false);

@@ -39,7 +39,16 @@ class MetadataTest extends Connected {
                         "DECIMAL_DIGITS",
                         "IS_NULLABLE"));
         assertEquals(List.of("y 2", "z 1"), lines(facts.getPrimaryKeys(null, null, "a_b"), "COLUMN_NAME", "KEY_SEQ"));
-        assertEquals(List.of("z", "y"), lines(facts.getIndexInfo(null, null, "a_b", true, true), "COLUMN_NAME"));
+        run(connection, "CREATE INDEX a ON a_b (total, y); CREATE UNIQUE INDEX b ON a_b (y)");
+        assertEquals(List.of("z", "y", "y"), lines(facts.getIndexInfo(null, null, "a_b", true, true), "COLUMN_NAME"));
+        assertEquals(
+                List.of("a_b_pkey 1 z false", "a_b_pkey 2 y false", "b 1 y false", "a 1 total true", "a 2 y true"),
+                lines(
+                        facts.getIndexInfo(null, null, "a_b", false, true),
+                        "INDEX_NAME",
+                        "ORDINAL_POSITION",
+                        "COLUMN_NAME",
+                        "NON_UNIQUE"));
     }
 
     @Test
