@@ -57,6 +57,13 @@ abstract sealed class TableHandle implements ColumnSource permits TableReader, R
         }
     }
 
+    /** How many of {@link #estimateRows} lie in stripes, where a column scan is far quicker. */
+    public long estimateColdRows(KeyRange range) {
+        try (ReadPoint point = scope.pin()) {
+            return point.estimateColdRows(point.table(table), range);
+        }
+    }
+
     @Override
     public ColumnScan scanColumns(List<String> columns, Filter filter, KeyRange range) {
         return new TableColumnScan(scope, table, columns, filter, range);

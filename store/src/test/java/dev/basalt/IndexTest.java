@@ -129,6 +129,13 @@ class IndexTest {
     }
 
     @Test
+    void valuesOfEveryLengthAreFound() {
+        IntStream.range(0, 300).forEach(length -> orders.put(order(length, "x".repeat(length), null)));
+        IntStream.range(0, 300)
+                .forEach(length -> assertEquals(List.of((long) length), inCity(orders, "x".repeat(length))));
+    }
+
+    @Test
     void aViolationNamesTheIndexAndTheValueAndChangesNothing() {
         orders.put(order(1, "Oslo", "a"));
         orders.put(order(1, "Bergen", "a"));
@@ -262,6 +269,9 @@ class IndexTest {
         orders.delete(KeyRange.from(orders.key(990)));
         db.compact();
         assertEquals(990, entries("orders_city"));
+        assertEquals(0, orders.estimateColdRows(KeyRange.all()));
+        db.cool();
+        assertEquals(90, orders.estimateColdRows(KeyRange.from(orders.key(900))));
         db.truncateTable("orders");
         db.awaitIdle();
         assertEquals(0, entries("orders_city"));

@@ -60,7 +60,6 @@ final class ForeignFile implements AutoCloseable {
 
     /** A plain copy if the table can read the file as it is, and otherwise its rows written again. */
     List<Slice> copyInto(Engine engine, String table, RowFormat format, RunWriter writer) {
-        checkKind(codec(), format.current(), table);
         SortedFile contents = file.contents();
         contents.verify();
         RangeSet deletes = contents.rangeDeletes().within(KeyRange.all());
@@ -68,6 +67,7 @@ final class ForeignFile implements AutoCloseable {
             return List.of();
         }
         try {
+            checkKind(codec(), format.current(), table);
             if (codec().version() == format.current().version()
                     && codec().schema().equals(format.schema())) {
                 RowReader reader = new RowReader(format);

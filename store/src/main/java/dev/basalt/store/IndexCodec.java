@@ -75,9 +75,11 @@ public final class IndexCodec {
         if (valuesLength + (long) rowKeyLength > Limits.KEY_BYTES) {
             Limits.check(valuesLength + (long) rowKeyLength, Limits.KEY_BYTES, "bytes in an entry of index " + name);
         }
-        byte[] key = scratch.raw(rowKey, 0, rowKeyLength).toArray();
+        byte[] key = Arrays.copyOf(scratch.array(), valuesLength + rowKeyLength);
+        System.arraycopy(rowKey, 0, key, valuesLength, rowKeyLength);
         scratch.clear();
-        byte[] value = scratch.unsigned(2L * valuesLength + (anyNull ? 1 : 0)).toArray();
+        scratch.unsigned(2L * valuesLength + (anyNull ? 1 : 0));
+        byte[] value = Arrays.copyOf(scratch.array(), scratch.length());
         return new Mutation.Put(entriesTable, key, value, Mutation.NEVER);
     }
 

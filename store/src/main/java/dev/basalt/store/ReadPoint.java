@@ -207,6 +207,18 @@ public final class ReadPoint implements AutoCloseable {
         }
     }
 
+    public long estimateColdRows(TableState table, KeyRange range) {
+        try {
+            return table.tree().runs().stream()
+                    .flatMap(run -> run.within(range).slices().stream())
+                    .filter(slice -> slice.file().info().isStripes())
+                    .mapToLong(Slice::entries)
+                    .sum();
+        } catch (RuntimeException e) {
+            throw engine.explain(e);
+        }
+    }
+
     /** Notes, in a transaction, that a scan of this range has begun. */
     ReadSet.@Nullable Scan noteScan(TableState table, KeyRange range, boolean reverse) {
         return reads == null ? null : reads.addScan(table.id(), range, reverse);

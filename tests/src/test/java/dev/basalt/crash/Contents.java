@@ -1,20 +1,24 @@
 package dev.basalt.crash;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 
 import dev.basalt.Basalt;
 import dev.basalt.Cursor;
 import dev.basalt.Harness;
 import dev.basalt.RecordCursor;
-import dev.basalt.RecordTable;
-import dev.basalt.Table;
+import dev.basalt.RecordReader;
+import dev.basalt.Snapshot;
+import dev.basalt.TableReader;
 import dev.basalt.core.io.Directory;
 import dev.basalt.model.Column;
 import dev.basalt.model.Filter;
 import dev.basalt.model.KeyRange;
 import dev.basalt.model.Row;
 import dev.basalt.model.Schema;
+import dev.basalt.report.IndexInfo;
+import dev.basalt.report.Tag;
 import dev.basalt.scan.BatchCursor;
 import dev.basalt.scan.ColumnBatch;
 import dev.basalt.scan.ColumnScan;
@@ -29,10 +33,27 @@ import java.util.stream.IntStream;
 /** All that a store holds, as {@code table -> its columns} and {@code table/key/column -> value}, with no nulls. */
 final class Contents {
     static final String BYTE_COLUMNS = "key,value";
+    /** With an index's name, the key of its table's. Reading the contents checks that the two agree. */
+    static final String INDEXES = "~indexes/";
+    /** With a tag's name, the key of all its contents. These sort last. */
+    static final String TAGS = "~tags/";
 
     private Contents() {}
 
     static NavigableMap<String, String> of(Basalt db) {
+        NavigableMap<String, String> all;
+        try (Snapshot now = db.snapshot()) {
+            all = of(now);
+        }
+        for (Tag tag : db.tags()) {
+            try (Snapshot then = db.asOf(tag.name())) {
+                all.put(TAGS + tag.name(), of(then).toString());
+            }
+        }
+        return all;
+    }
+
+    private static NavigableMap<String, String> of(Snapshot db) {
         NavigableMap<String, String> all = new TreeMap<>();
         for (String table : db.tables()) {
             all.put(
@@ -40,7 +61,13 @@ final class Contents {
                     db.schema(table)
                             .map(schema -> String.join(",", names(schema)))
                             .orElse(BYTE_COLUMNS));
-            all.putAll(byScan(db, table, false));
+            NavigableMap<String, String> cells = byScan(db, table, false);
+            all.putAll(cells);
+            for (IndexInfo index : db.schema(table).isPresent() ? db.rows(table).indexes() : List.<IndexInfo>of()) {
+                all.put(INDEXES + index.name(), table);
+                assertEquals(
+                        cells, cells(table, db.rows(table).index(index.name()).scan(KeyRange.all())));
+            }
         }
         return all;
     }
@@ -57,17 +84,29 @@ final class Contents {
     }
 
     static NavigableMap<String, String> byScan(Basalt db, String table, boolean reverse) {
+        try (Snapshot now = db.snapshot()) {
+            return byScan(now, table, reverse);
+        }
+    }
+
+    private static NavigableMap<String, String> cells(String table, RecordCursor<Row> cursor) {
+        NavigableMap<String, String> cells = new TreeMap<>();
+        try (cursor) {
+            while (cursor.next()) {
+                Row row = cursor.value();
+                add(cells, table, names(row.schema()), row::get);
+            }
+        }
+        return cells;
+    }
+
+    private static NavigableMap<String, String> byScan(Snapshot db, String table, boolean reverse) {
         NavigableMap<String, String> cells = new TreeMap<>();
         if (db.schema(table).isPresent()) {
-            RecordTable<Row> rows = db.rows(table);
-            try (RecordCursor<Row> cursor = reverse ? rows.scanReverse(KeyRange.all()) : rows.scan(KeyRange.all())) {
-                while (cursor.next()) {
-                    Row row = cursor.value();
-                    add(cells, table, names(row.schema()), row::get);
-                }
-            }
+            RecordReader<Row> rows = db.rows(table);
+            cells.putAll(cells(table, reverse ? rows.scanReverse(KeyRange.all()) : rows.scan(KeyRange.all())));
         } else {
-            Table rows = db.table(table);
+            TableReader rows = db.table(table);
             try (Cursor cursor = reverse ? rows.scanReverse(KeyRange.all()) : rows.scan(KeyRange.all())) {
                 while (cursor.next()) {
                     cells.put(table + "/" + text(cursor.key()) + "/value", text(cursor.value()));

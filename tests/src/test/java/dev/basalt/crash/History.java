@@ -5,10 +5,13 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.basalt.Basalt;
 import dev.basalt.Batch;
+import dev.basalt.Loads;
+import dev.basalt.core.row.RowFormat;
 import dev.basalt.model.ColumnType;
 import dev.basalt.model.KeyRange;
 import dev.basalt.model.Schema;
 import dev.basalt.model.TableOptions;
+import dev.basalt.store.Ingestion;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -37,6 +40,10 @@ final class History {
         COMPACT,
         COOL,
         SCHEMA,
+        INGEST,
+        TAG,
+        RESTORE,
+        INDEX,
         CLOSE
     }
 
@@ -47,6 +54,10 @@ final class History {
     private final NavigableMap<String, String> model = new TreeMap<>();
     private final List<String> typedColumns = new ArrayList<>(List.of("key", "value"));
     private final Random random;
+    /** The contents and the typed columns at the newest tag. */
+    private NavigableMap<String, String> tagged;
+
+    private List<String> taggedColumns;
 
     History(long seed, int rounds) {
         random = new Random(seed);
@@ -64,6 +75,8 @@ final class History {
                                 .column("value", ColumnType.TEXT)
                                 .key("key")
                                 .build()));
+        changeIndex();
+        tag();
         for (int round = 0; round < rounds; round++) {
             List<Runnable> events = new ArrayList<>(List.of(
                     () -> add(Kind.SYNC, Basalt::sync),
@@ -72,6 +85,11 @@ final class History {
                     () -> add(Kind.COOL, Basalt::cool),
                     this::changeColumns,
                     this::createOrDrop,
+                    this::ingest,
+                    this::ingest,
+                    this::tag,
+                    this::restore,
+                    this::changeIndex,
                     this::reopen));
             Collections.shuffle(events, random);
             for (Runnable event : events) {
@@ -135,6 +153,80 @@ final class History {
                 drops ? db -> db.dropColumn(TYPED, "note") : db -> db.addColumn(TYPED, "note", ColumnType.TEXT));
     }
 
+    private void changeIndex() {
+        boolean rebuilds = model.remove(Contents.INDEXES + "by_value") != null;
+        if (rebuilds) {
+            add(Kind.INDEX, db -> db.dropIndex("by_value"));
+        }
+        model.put(Contents.INDEXES + "by_value", TYPED);
+        add(
+                Kind.INDEX,
+                rebuilds
+                        ? db -> db.createUniqueIndex("by_value", TYPED, List.of("value", "key"))
+                        : db -> db.createIndex("by_value", TYPED, List.of("value")));
+    }
+
+    /** Makes a tag, and drops the one before it. */
+    private void tag() {
+        NavigableMap<String, String> tags = model.tailMap(Contents.TAGS, true);
+        String earlier = tags.isEmpty() ? null : tags.firstKey();
+        tagged = new TreeMap<>(model);
+        tagged.keySet().removeAll(tags.keySet());
+        taggedColumns = List.copyOf(typedColumns);
+        String name = "tag" + steps.size();
+        model.put(Contents.TAGS + name, tagged.toString());
+        add(Kind.TAG, db -> db.createTag(name));
+        if (earlier != null) {
+            model.remove(earlier);
+            add(Kind.TAG, db -> db.dropTag(earlier.substring(Contents.TAGS.length())));
+        }
+    }
+
+    private void restore() {
+        model.keySet().removeIf(cell -> !cell.startsWith(Contents.TAGS));
+        String name = model.firstKey().substring(Contents.TAGS.length());
+        model.putAll(tagged);
+        typedColumns.clear();
+        typedColumns.addAll(taggedColumns);
+        add(Kind.RESTORE, db -> db.restoreTag(name));
+    }
+
+    /** A file of each layout and a scratch file, into the indexed table or into one that the ingest creates or replaces. */
+    private void ingest() {
+        boolean typed = steps.stream().filter(step -> step.kind == Kind.INGEST).count() % 2 == 0;
+        String table = typed ? TYPED : PASSING;
+        List<String> columns = typed ? List.copyOf(typedColumns) : List.of("key", "value");
+        if (!typed) {
+            Contents.cellsOf(model, table).clear();
+            model.put(table, Contents.BYTE_COLUMNS);
+        }
+        List<List<Object[]>> files = Stream.generate(() -> random.ints(8, 0, KEYS)
+                        .mapToObj(number ->
+                                put(table, columns, key(number), "loaded " + steps.size() + " " + random.nextInt(3)))
+                        .map(row -> typed ? row : new Object[] {bytes((String) row[0]), bytes((String) row[1])})
+                        .toList())
+                .limit(2)
+                .toList();
+        add(Kind.INGEST, db -> {
+            RowFormat format = typed ? RowFormat.of(db.rows(table).schema()) : RowFormat.RAW;
+            try (Ingestion ingestion =
+                    new Ingestion(db.engine(), table, format, typed ? Ingestion.Mode.APPEND : Ingestion.Mode.REPLACE)) {
+                ingestion.directory().create(ingestion.newScratchName()).close();
+                Loads.stage(ingestion, Loads.of(ingestion.format(), files.getFirst()), true);
+                Loads.stage(ingestion, Loads.of(ingestion.format(), files.getLast()), false);
+                ingestion.commit();
+            }
+        });
+    }
+
+    /** Puts a row in the model, and returns it. */
+    private Object[] put(String table, List<String> columns, String key, String value) {
+        columns.stream().skip(1).forEach(column -> model.put(table + "/" + key + "/" + column, value));
+        return columns.stream()
+                .map(column -> column.equals("key") ? key : value)
+                .toArray();
+    }
+
     private void commit() {
         List<String> tables =
                 model.keySet().stream().filter(name -> !name.contains("/")).toList();
@@ -169,10 +261,7 @@ final class History {
         // Now and then a value is larger than a memtable and than a log file.
         String value = steps.size() + "x".repeat(random.nextInt(100) == 0 ? 5000 : random.nextInt(150));
         List<String> columns = table.equals(TYPED) ? typedColumns : List.of("key", "value");
-        columns.stream().skip(1).forEach(column -> model.put(table + "/" + key + "/" + column, value));
-        Object[] row = columns.stream()
-                .map(column -> column.equals("key") ? key : value)
-                .toArray();
+        Object[] row = put(table, columns, key, value);
         return table.equals(TYPED)
                 ? (db, batch) ->
                         batch.put(db.rows(table), db.rows(table).schema().row(row))

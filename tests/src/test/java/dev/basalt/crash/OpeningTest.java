@@ -4,6 +4,7 @@ import static dev.basalt.crash.Contents.bytes;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.basalt.Basalt;
 import dev.basalt.Durability;
@@ -183,7 +184,12 @@ class OpeningTest {
             int least = writer.acknowledged();
             reading.set(true);
             Stores.at("after " + least + " steps", () -> {
-                history.assertIsPrefix(Contents.of(disk), least, writer.acknowledged());
+                try {
+                    history.assertIsPrefix(Contents.of(disk), least, writer.acknowledged());
+                } catch (NotFoundException e) {
+                    // A reader opens a tag's files only when it is asked for the tag.
+                    assertTrue(e.getMessage().matches("tag \\w+ has been dropped"), e::toString);
+                }
                 Stores.assertSound(disk);
             });
         }

@@ -30,7 +30,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 @ExtendWith(QuietLog.class)
 class PowerLossTest {
     /** A cut before any other call leaves what a cut before the next of these does. */
-    private static final Set<Op> CHANGES = EnumSet.complementOf(EnumSet.of(Op.LIST, Op.OPEN, Op.READ, Op.MAP));
+    static final Set<Op> CHANGES = EnumSet.complementOf(EnumSet.of(Op.LIST, Op.OPEN, Op.READ, Op.MAP));
 
     private static final int CRASHES_PER_CRASHED_RECOVERY = 60;
 
@@ -62,6 +62,10 @@ class PowerLossTest {
         }
         assertReached("COMPACT", "SYNC_FILE .sst", "RENAME MANIFEST.new", "DELETE .sst");
         assertReached("COOL", "CREATE .stripes", "WRITE .stripes", "SYNC_FILE .stripes", "DELETE .sst");
+        assertReached("INGEST", "CREATE .scratch", "SYNC_FILE .stripes", "SYNC_FILE .sst", "RENAME MANIFEST.new");
+        assertReached("INDEX", "SYNC_FILE .sst", "RENAME MANIFEST.new");
+        assertReached("TAG", "RENAME MANIFEST.new");
+        assertReached("RESTORE", "RENAME MANIFEST.new", "DELETE .sst");
         assertTrue(crashes >= Harness.scaled(300, 5000), crashes + " power cuts");
     }
 

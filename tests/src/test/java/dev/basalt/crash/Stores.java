@@ -12,6 +12,7 @@ import dev.basalt.core.io.Directory;
 import dev.basalt.core.testing.ManualClock;
 import dev.basalt.core.testing.SimulatedDirectory;
 import dev.basalt.model.BasaltException;
+import dev.basalt.report.StoreStats;
 import dev.basalt.report.TableReport;
 import dev.basalt.store.Settings;
 import java.nio.ByteBuffer;
@@ -94,12 +95,21 @@ final class Stores {
 
     static void assertNoStrayDataFiles(Directory disk) {
         try (Basalt db = Harness.open(disk, readOnly())) {
+            StoreStats stats = db.stats();
+            List<String> found = files(disk, ".sst", ".stripes", ".scratch");
+            long bytes = 0;
+            for (String name : found) {
+                try (Directory.InputFile file = disk.open(name)) {
+                    assertTrue(file.size() > 0, name);
+                    bytes += file.size();
+                }
+            }
             assertEquals(
-                    db.tables().stream()
-                            .flatMap(table -> listedFiles(db, table).stream())
-                            .sorted()
-                            .toList(),
-                    files(disk, ".sst", ".stripes"));
+                    stats.rowFileBytes()
+                            + stats.columnFileBytes()
+                            + stats.tags().heldFileBytes(),
+                    bytes,
+                    found::toString);
         }
     }
 

@@ -2,6 +2,7 @@ package dev.basalt.history;
 
 import dev.basalt.Batch;
 import dev.basalt.Cursor;
+import dev.basalt.IndexReader;
 import dev.basalt.RecordCursor;
 import dev.basalt.RecordReader;
 import dev.basalt.RecordTable;
@@ -56,6 +57,10 @@ record Handle(ColumnSource source) {
 
     private static byte[] value(Row row) {
         return row == null ? null : (byte[]) row.get(1);
+    }
+
+    IndexReader<Row> index(String name) {
+        return reader().index(name);
     }
 
     Row get(List<Object> key) {

@@ -2,14 +2,17 @@ package dev.basalt.history;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.basalt.Basalt;
 import dev.basalt.Batch;
 import dev.basalt.Harness;
+import dev.basalt.Loads;
 import dev.basalt.Snapshot;
 import dev.basalt.Transaction;
 import dev.basalt.core.row.RowFormat;
+import dev.basalt.core.testing.Entries;
 import dev.basalt.core.testing.ManualClock;
 import dev.basalt.core.testing.Samples;
 import dev.basalt.core.testing.SimulatedDirectory;
@@ -20,10 +23,14 @@ import dev.basalt.model.ConflictException;
 import dev.basalt.model.KeyRange;
 import dev.basalt.model.NotFoundException;
 import dev.basalt.model.Schema;
+import dev.basalt.model.SchemaException;
 import dev.basalt.model.TableOptions;
 import dev.basalt.model.TableOptions.LayoutPolicy;
 import dev.basalt.report.StoreStats;
 import dev.basalt.report.TableReport;
+import dev.basalt.report.Tag;
+import dev.basalt.store.Backup;
+import dev.basalt.store.Ingestion;
 import dev.basalt.store.Settings;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -34,7 +41,10 @@ import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** One seeded history of every operation, run on a store and on the model together. */
 final class History implements AutoCloseable {
@@ -59,10 +69,16 @@ final class History implements AutoCloseable {
         SEVERAL_RUNS,
         NARROWED_SLICE,
         FORCED_CONFLICT,
-        FORCED_COMMIT
+        FORCED_COMMIT,
+        STRIPES_ABOVE_BASE,
+        INDEXED_INGEST,
+        RESTORE,
+        REPEATED_BACKUP
     }
 
     private record HeldSnapshot(Snapshot snapshot, List<ModelTable> tables, long nowMillis) {}
+
+    private record HeldTag(String name, List<ModelTable> tables, long nowMillis) {}
 
     final Set<Reached> reached = EnumSet.noneOf(Reached.class);
     /** Calls of the store. A batch or a scan counts as one. */
@@ -76,9 +92,12 @@ final class History implements AutoCloseable {
     private final List<HeldSnapshot> snapshots = new ArrayList<>();
     private final List<Reads.OpenScan> scans = new ArrayList<>();
     private final List<ModelTransaction> transactions = new ArrayList<>();
+    private final List<HeldTag> tags = new ArrayList<>();
+    private final SimulatedDirectory backup = new SimulatedDirectory();
     private SimulatedDirectory directory = new SimulatedDirectory();
     private Basalt db;
     private int tablesMade;
+    private int namesMade;
 
     History(Setup setup, long seed) {
         this.setup = setup;
@@ -88,8 +107,12 @@ final class History implements AutoCloseable {
     }
 
     private Basalt open(boolean readOnly) {
+        return open(directory, readOnly);
+    }
+
+    private Basalt open(SimulatedDirectory disk, boolean readOnly) {
         return Harness.open(
-                directory,
+                disk,
                 new Settings(
                         setup.syncs,
                         readOnly,
@@ -138,6 +161,8 @@ final class History implements AutoCloseable {
             scanStep();
         } else if (pick < 9900) {
             clock.advance(Duration.ofMillis(random.nextInt(1 << random.nextInt(12))));
+        } else if (pick < 9935) {
+            reshape();
         } else if (pick < 9960) {
             noteShape(values.oneOf(tables));
         } else {
@@ -169,8 +194,126 @@ final class History implements AutoCloseable {
             scanStep();
         } else if (pick < 95) {
             clock.advance(Duration.ofMillis(random.nextInt(1 << random.nextInt(10))));
+        } else if (pick < 96) {
+            reshape();
         } else {
             maintain();
+        }
+    }
+
+    /** The changes that bypass the log, and indexes. */
+    private void reshape() {
+        ModelTable table = values.oneOf(tables);
+        int pick = random.nextInt(100);
+        if (pick < 30) {
+            ingest(table, pick < 3 ? Ingestion.Mode.REPLACE : Ingestion.Mode.APPEND);
+        } else if (pick < 45) {
+            changeIndexes(table);
+        } else if (pick < 55) {
+            note(Reached.REPEATED_BACKUP, !backup.list().isEmpty());
+            Backup.write(db.engine(), backup);
+            try (Basalt copy = open(backup, true)) {
+                checkAll(copy);
+            }
+        } else if (pick < 75 || tags.isEmpty()) {
+            if (tags.size() == MOST_HELD) {
+                db.dropTag(tags.remove(random.nextInt(MOST_HELD)).name);
+            }
+            tags.add(new HeldTag(db.createTag("tag" + namesMade++).name(), copies(tables), clock.millis()));
+        } else if (pick < 90) {
+            if (snapshots.size() == MOST_HELD) {
+                snapshots.removeLast().snapshot.close();
+            }
+            snapshots.add(asOf(db, values.oneOf(tags)));
+        } else {
+            restore(values.oneOf(tags));
+        }
+    }
+
+    private static List<ModelTable> copies(List<ModelTable> tables) {
+        return tables.stream().map(ModelTable::copy).toList();
+    }
+
+    private static HeldSnapshot asOf(Basalt store, HeldTag tag) {
+        return new HeldSnapshot(store.asOf(tag.name), tag.tables, tag.nowMillis);
+    }
+
+    /** Files of both layouts, which may overlap each other. */
+    private void ingest(ModelTable table, Ingestion.Mode mode) {
+        Writes writes = new Writes(reads(db, table), clock.millis(), this::apply);
+        if (mode == Ingestion.Mode.REPLACE) {
+            table.rows.clear();
+        }
+        try (Ingestion ingestion = new Ingestion(
+                db.engine(), table.name, isBytes(table) ? RowFormat.RAW : RowFormat.of(table.schema), mode)) {
+            for (int files = 1 + random.nextInt(3); files > 0; files--) {
+                Entries entries = new Entries();
+                int step = 1 + random.nextInt(4);
+                int from = random.nextInt(table.keys.size());
+                for (int place = from; place < Math.min(table.keys.size(), from + setup.keys / 4); place += step) {
+                    Write write = writes.put(
+                            place,
+                            random.nextInt(20) == 0 ? clock.millis() + 1 + random.nextInt(5000) : ModelTable.NEVER);
+                    Loads.put(
+                            entries,
+                            ingestion.format(),
+                            write.entry().expiresAt(),
+                            table.schema.columns().stream()
+                                    .map(column -> ModelTable.cell(write.entry(), column))
+                                    .toArray());
+                    table.apply(write);
+                }
+                Loads.stage(ingestion, entries, random.nextBoolean());
+            }
+            ingestion.commit();
+        }
+        touchAll(table);
+        noteShape(table);
+        note(Reached.INDEXED_INGEST, !table.indexes.isEmpty());
+    }
+
+    /** From now on, a transaction that has read any of the table may fail. */
+    private void touchAll(ModelTable table) {
+        transactions.forEach(
+                open -> open.outsideWrite(new Write(table, 0, table.keys.size() + 1, null, KeyRange.all())));
+    }
+
+    private void restore(HeldTag tag) {
+        Function<List<ModelTable>, Set<List<Object>>> shapes = some -> some.stream()
+                .map(table -> List.<Object>of(table.id, table.alterations, table.schema))
+                .collect(Collectors.toSet());
+        if (!shapes.apply(tables).equals(shapes.apply(tag.tables))) {
+            // The model does not follow a transaction onto tables that are made anew.
+            while (!transactions.isEmpty()) {
+                commit(transactions.removeLast());
+            }
+        }
+        db.restoreTag(tag.name);
+        tables.clear();
+        tables.addAll(copies(tag.tables));
+        tables.forEach(this::touchAll);
+        reached.add(Reached.RESTORE);
+    }
+
+    private void changeIndexes(ModelTable table) {
+        if (table.indexes.size() == 2) {
+            db.dropIndex(table.indexes.pollFirstEntry().getKey());
+            touchAll(table);
+        }
+        // One that takes in the whole key is unique whatever is written, so it must never refuse.
+        boolean unique = random.nextInt(4) == 0;
+        List<Column> columns = Stream.concat(
+                        Stream.generate(() -> values.oneOf(table.schema.columns()))
+                                .limit(1 + random.nextInt(2)),
+                        unique ? table.schema.key().stream() : Stream.empty())
+                .distinct()
+                .toList();
+        if (!isBytes(table)
+                && columns.stream().noneMatch(column -> column.type().equals(ColumnType.JSON))) {
+            String name = "index" + namesMade++;
+            List<String> names = columns.stream().map(Column::name).toList();
+            var _ = unique ? db.createUniqueIndex(name, table.name, names) : db.createIndex(name, table.name, names);
+            table.indexes.put(name, columns.stream().map(Column::id).toList());
         }
     }
 
@@ -226,6 +369,7 @@ final class History implements AutoCloseable {
         tables.add(table);
         configure(table);
         load(table);
+        changeIndexes(table);
     }
 
     private static boolean isBytes(ModelTable table) {
@@ -268,6 +412,8 @@ final class History implements AutoCloseable {
         } else if (pick == 1 && !table.schema.has(name)) {
             db.renameColumn(table.name, column.name(), name);
             table.alter(column, new Column(column.id(), name, column.type(), column.nullable()));
+        } else if (pick == 2 && !inKey && table.isIndexed(column)) {
+            assertThrows(SchemaException.class, () -> db.dropColumn(table.name, column.name()));
         } else if (pick == 2 && !inKey) {
             db.dropColumn(table.name, column.name());
             table.alter(column, null);
@@ -277,6 +423,10 @@ final class History implements AutoCloseable {
                     : values.oneOf(Samples.TYPES.stream()
                             .filter(column.type()::widensTo)
                             .toList());
+            if (table.isIndexed(column) && !column.type().keepsKeysAs(wider)) {
+                assertThrows(SchemaException.class, () -> db.widenColumn(table.name, column.name(), wider));
+                return;
+            }
             db.widenColumn(table.name, column.name(), wider);
             table.alter(column, new Column(column.id(), column.name(), wider, column.nullable()));
         }
@@ -365,8 +515,7 @@ final class History implements AutoCloseable {
     private void snapshotStep() {
         int slot = slot(snapshots);
         if (slot == snapshots.size()) {
-            snapshots.add(new HeldSnapshot(
-                    db.snapshot(), tables.stream().map(ModelTable::copy).toList(), clock.millis()));
+            snapshots.add(new HeldSnapshot(db.snapshot(), copies(tables), clock.millis()));
             return;
         }
         Reads reads = reads(snapshots.get(slot), values.oneOf(snapshots.get(slot).tables));
@@ -404,6 +553,7 @@ final class History implements AutoCloseable {
         boolean stripes = ranges.stream().anyMatch(TableReport.Range::cold);
         note(Reached.STRIPES, stripes);
         note(Reached.MIXED_BASE, stripes && ranges.stream().anyMatch(range -> range.run() == 0 && !range.cold()));
+        note(Reached.STRIPES_ABOVE_BASE, ranges.stream().anyMatch(range -> range.run() > 0 && range.cold()));
         note(Reached.SEVERAL_RUNS, ranges.stream().anyMatch(range -> range.run() >= 2));
         // A file that appears twice has had a range taken out of its middle.
         note(
@@ -420,6 +570,15 @@ final class History implements AutoCloseable {
     private void checkAll(Basalt store) {
         assertEquals(tables.stream().map(table -> table.name).sorted().toList(), store.tables());
         tables.forEach(table -> reads(store, table).all());
+        assertEquals(
+                tags.stream().map(HeldTag::name).toList(),
+                store.tags().stream().map(Tag::name).toList());
+        if (!tags.isEmpty()) {
+            HeldSnapshot then = asOf(store, values.oneOf(tags));
+            try (Snapshot _ = then.snapshot) {
+                reads(then, values.oneOf(then.tables)).all();
+            }
+        }
     }
 
     private void releaseAll() {

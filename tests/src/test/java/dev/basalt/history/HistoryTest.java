@@ -50,7 +50,7 @@ class HistoryTest {
         missed.removeAll(reached);
         if (setup.layout() == LayoutPolicy.ROWS) {
             assertFalse(reached.contains(Reached.STRIPES));
-            missed.removeAll(Set.of(Reached.STRIPES, Reached.MIXED_BASE));
+            missed.removeAll(Set.of(Reached.STRIPES, Reached.MIXED_BASE, Reached.STRIPES_ABOVE_BASE));
         }
         if (setup.fileBytes() > MIB) {
             // A table fits in one file.

@@ -41,6 +41,10 @@ final class ModelTable {
     final NavigableMap<Integer, Entry> rows;
     Schema schema;
     int lastColumnId;
+    /** How often it has been altered, on the way to this schema. */
+    int alterations;
+    /** The ids of each index's columns. */
+    final NavigableMap<String, List<Integer>> indexes = new TreeMap<>();
 
     ModelTable(String name, int id, Schema schema, List<List<Object>> keys) {
         this(name, id, schema, keys, new TreeMap<>());
@@ -56,7 +60,21 @@ final class ModelTable {
     }
 
     ModelTable copy() {
-        return new ModelTable(name, id, schema, keys, new TreeMap<>(rows));
+        ModelTable copy = new ModelTable(name, id, schema, keys, new TreeMap<>(rows));
+        copy.lastColumnId = lastColumnId;
+        copy.alterations = alterations;
+        copy.indexes.putAll(indexes);
+        return copy;
+    }
+
+    List<Column> indexColumns(String index) {
+        return indexes.get(index).stream()
+                .map(column -> schema.columns().get(schema.indexOfId(column)))
+                .toList();
+    }
+
+    boolean isIndexed(Column column) {
+        return indexes.values().stream().anyMatch(ids -> ids.contains(column.id()));
     }
 
     void apply(Write write) {
@@ -69,6 +87,7 @@ final class ModelTable {
 
     /** Replaces a column, or drops it if {@code changed} is null, or adds one if {@code old} is. */
     void alter(Column old, Column changed) {
+        alterations++;
         UnaryOperator<Column> replacing = column -> column.equals(old) ? changed : column;
         schema = new Schema(
                 Stream.concat(schema.columns().stream().map(replacing), Stream.ofNullable(old == null ? changed : null))

@@ -60,6 +60,11 @@ final class ModelTransaction implements Reads.Observer {
         }
     }
 
+    @Override
+    public void readIndex(ModelTable table) {
+        marks(table).near.set(0, table.keys.size());
+    }
+
     void ownWrite(Write write) {
         write.table().apply(write);
         marks(write.table()).ownWrites.set(write.from(), write.to());

@@ -35,6 +35,9 @@ record Reads(Random random, ModelTable table, Handle handle, long nowMillis, Obs
     /** Hears which places have been read. */
     interface Observer {
         void read(ModelTable table, int from, int to);
+
+        /** Any row might have come into the range. */
+        default void readIndex(ModelTable table) {}
     }
 
     /** A scan that has begun and can be taken further at any later time. */
@@ -100,7 +103,9 @@ record Reads(Random random, ModelTable table, Handle handle, long nowMillis, Obs
 
     void any() {
         int pick = random.nextInt(100);
-        if (pick < 65) {
+        if (pick < 3 && !table.indexes.isEmpty()) {
+            new IndexReads(this).any();
+        } else if (pick < 65) {
             int place = place();
             check(place, handle.get(table.keys.get(place)));
         } else if (pick < 70) {
@@ -125,12 +130,13 @@ record Reads(Random random, ModelTable table, Handle handle, long nowMillis, Obs
         finish(columnScan(random.nextBoolean() ? everything() : span(table.keys.size())), Integer.MAX_VALUE);
     }
 
-    /** The whole table, in both directions and by column. */
+    /** The whole table, in both directions, by column and by each index. */
     void all() {
         assertEquals(table.scanned(), handle.source().schema());
         finish(rowScan(everything(), false), Integer.MAX_VALUE);
         finish(rowScan(everything(), true), Integer.MAX_VALUE);
         finish(columnScan(everything(), table.scanned().columns(), Filter.all()), Integer.MAX_VALUE);
+        new IndexReads(this).all();
     }
 
     static void finish(OpenScan scan, int steps) {

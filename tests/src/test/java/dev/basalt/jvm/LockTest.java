@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.basalt.Basalt;
 import dev.basalt.Options;
+import dev.basalt.model.StorageException;
 import dev.basalt.model.StoreLockedException;
 import java.io.File;
 import java.io.IOException;
@@ -48,6 +49,11 @@ class LockTest {
             assertTrue(Basalt.verify(store).isSound());
             db.compact();
             assertEquals("locked", openInChild(directory, store), "after reading the live store from outside");
+
+            db.backup(directory.resolve("backup"));
+            db.checkpoint(directory.resolve("checkpoint"));
+            assertThrows(StorageException.class, () -> db.backup(link));
+            assertEquals("locked", openInChild(directory, store), "after a backup");
         }
         assertEquals("opened", openInChild(directory, store));
     }

@@ -13,6 +13,7 @@ import dev.basalt.Table;
 import dev.basalt.compaction.Compactor;
 import dev.basalt.core.io.LocalDirectory;
 import dev.basalt.model.KeyRange;
+import dev.basalt.model.TableOptions;
 import dev.basalt.report.StoreStats;
 import dev.basalt.report.StoreStats.StallCause;
 import dev.basalt.store.Flusher;
@@ -55,6 +56,7 @@ class MemoryBudgetTest {
             int rows = Integer.parseInt(args[0]);
             try (Basalt db = Basalt.open(Path.of("store"), Stores.BUFFERED.withMemoryBudget(BUDGET_BYTES))) {
                 Table table = db.table("t");
+                db.configure("t", new TableOptions(TableOptions.LayoutPolicy.AUTO, true));
                 for (int i = 0; i < rows; i++) {
                     // An odd multiplier visits every number below a power of two, in scattered order.
                     int number = (i * 0x9E3779B1) & (rows - 1);
@@ -63,18 +65,23 @@ class MemoryBudgetTest {
                         checkBudget(db);
                     }
                 }
-                db.cool();
-                for (int number = 0; number < rows; number += 97) {
-                    assertArrayEquals(digits(number), table.get(key(number)));
-                    checkBudget(db);
-                }
+                readBack(db, rows);
+                // Compressed blocks go through the cache.
                 assertTrue(db.stats().memory().cacheEvictions() > 0);
+                db.cool();
+                readBack(db, rows);
                 assertEquals(1, db.stats().coldShare());
             }
             System.out.println("held");
         }
 
-        /** Random digits need entropy coding, so their frames go through the cache. */
+        private static void readBack(Basalt db, int rows) {
+            for (int number = 0; number < rows; number += 97) {
+                assertArrayEquals(digits(number), db.table("t").get(key(number)));
+                checkBudget(db);
+            }
+        }
+
         private static byte[] digits(int number) {
             byte[] noise = new byte[VALUE_BYTES / 2];
             new SplittableRandom(number).nextBytes(noise);
