@@ -5,24 +5,19 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import com.google.common.io.Resources;
-import dev.basalt.Basalt;
 import dev.basalt.sql.model.StatementException;
 import java.io.IOException;
 import java.math.BigDecimal;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each operator, cast and function gives the value that a file of cases lists for it. */
-class ExpressionsTest {
-    @TempDir
-    Path directory;
+class ExpressionsTest extends EmptyStore {
 
-    private static String outcome(Session session, String expression) {
+    private String outcome(String expression) {
         try {
             return switch (Answers.of(session, "SELECT " + expression)
                     .getFirst()
@@ -46,15 +41,12 @@ class ExpressionsTest {
                 .map(line -> line.split(" => ", -1))
                 .toList();
         List<String> wrong = new ArrayList<>();
-        try (Basalt store = Basalt.open(directory);
-                Session session = new Session(store)) {
-            for (String[] each : cases) {
-                String got = outcome(session, each[0]);
-                if (!(each[1].startsWith("!")
-                        ? got.startsWith("!") && got.contains(each[1].substring(2))
-                        : got.equals(each[1]))) {
-                    wrong.add(each[0] + " is " + got + ", not " + each[1]);
-                }
+        for (String[] each : cases) {
+            String got = outcome(each[0]);
+            if (!(each[1].startsWith("!")
+                    ? got.startsWith("!") && got.contains(each[1].substring(2))
+                    : got.equals(each[1]))) {
+                wrong.add(each[0] + " is " + got + ", not " + each[1]);
             }
         }
         assertFalse(cases.isEmpty());

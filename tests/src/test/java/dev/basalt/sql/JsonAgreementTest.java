@@ -3,16 +3,11 @@ package dev.basalt.sql;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
-import dev.basalt.Basalt;
-import dev.basalt.Durability;
 import dev.basalt.Harness;
-import dev.basalt.Options;
 import dev.basalt.RecordTable;
-import dev.basalt.core.testing.ManualClock;
 import dev.basalt.core.testing.RandomDocuments;
 import dev.basalt.model.Row;
 import dev.basalt.sql.model.StatementException;
-import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -22,39 +17,18 @@ import java.util.Random;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Queries on the fields of documents give DuckDB's answers, and the same answers before and after cooling. */
-class JsonAgreementTest {
+class JsonAgreementTest extends EmptyStore {
     private static final int ROWS = Harness.scaled(3000, 80_000);
     private static final int QUERIES = Integer.getInteger("basalt.queries", Harness.scaled(60, 1000)) / 3;
 
     private final Random random = new Random(Harness.seed());
-    private final ManualClock clock = new ManualClock();
     /** A null is a null cell. */
     private final Map<String, byte[]> live = new TreeMap<>();
-
-    private Basalt store;
-    private Session session;
-
-    @BeforeEach
-    void open(@TempDir Path directory) {
-        store = Basalt.open(
-                directory,
-                Options.defaults().withDurability(Durability.BUFFERED).withClock(clock));
-        session = new Session(store);
-    }
-
-    @AfterEach
-    void close() {
-        session.close();
-        store.close();
-    }
 
     private static String key(int number) {
         return "k%04d".formatted(number);

@@ -5,16 +5,11 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
-import dev.basalt.Basalt;
-import dev.basalt.Durability;
-import dev.basalt.Options;
 import dev.basalt.RecordTable;
-import dev.basalt.core.testing.ManualClock;
 import dev.basalt.model.KeyRange;
 import dev.basalt.model.Row;
 import dev.basalt.sql.model.StatementException;
 import java.math.BigDecimal;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
@@ -25,32 +20,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.TimeZone;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Wrong answers that other columnar stores have given, asked of this one in SQL. */
-class KnownFaultsTest {
-    private final ManualClock clock = new ManualClock();
-    private Basalt store;
-    private Session session;
-
-    @BeforeEach
-    void open(@TempDir Path directory) {
-        store = Basalt.open(
-                directory,
-                Options.defaults().withDurability(Durability.BUFFERED).withClock(clock));
-        session = new Session(store);
-    }
-
-    @AfterEach
-    void close() {
-        session.close();
-        store.close();
-    }
+class KnownFaultsTest extends EmptyStore {
 
     private void run(String sql, Object... parameters) {
         session.execute(sql, parameters).close();
