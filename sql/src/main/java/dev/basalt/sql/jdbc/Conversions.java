@@ -122,7 +122,7 @@ final class Conversions {
             case "false", "f" -> Boolean.FALSE;
             default -> {
                 int number = number(value).intValueExact();
-                yield number == 0 || number == 1 ? Boolean.valueOf(number == 1) : null;
+                yield (number == 0 || number == 1) ? Boolean.valueOf(number == 1) : null;
             }
         };
     }

@@ -1,8 +1,11 @@
 package dev.basalt.sql.rows;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.basalt.query.expr.Comparison;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +26,8 @@ public final class Candidates {
                 if ((key.contains(null) ? withNulls : whole).add(key)) {
                     holding.add(row);
                 }
-            } else if (row[0] instanceof Object value) {
+            } else {
+                Object value = requireNonNull(row[0]);
                 least = least == null || RowValues.compare(value, least) < 0 ? value : least;
                 greatest = greatest == null || RowValues.compare(value, greatest) > 0 ? value : greatest;
             }
@@ -60,7 +64,7 @@ public final class Candidates {
         for (List<@Nullable Object> row : rows) {
             boolean differs = false;
             for (int i = 0; i < key.size() && !differs; i++) {
-                differs = key.get(i) instanceof Object a && row.get(i) instanceof Object b && !a.equals(b);
+                differs = key.get(i) != null && row.get(i) != null && !Objects.equals(key.get(i), row.get(i));
             }
             if (!differs) {
                 return true;

@@ -62,6 +62,7 @@ final class Update implements Command.Change {
     }
 
     private long update(RowReader rows, Writes writes) {
+        @SuppressWarnings("ArrayRecordComponent") // It is never compared.
         record Moved(@Nullable Object[] row, @Nullable Instant expiry) {}
         Set<ByteBuffer> updated = new HashSet<>();
         Set<ByteBuffer> vacated = new HashSet<>();

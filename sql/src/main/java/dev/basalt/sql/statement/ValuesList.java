@@ -98,7 +98,7 @@ final class ValuesList {
         } else if (alone && last.text().matches("(?i)X'(?:\\p{XDigit}{2})*+'")) {
             return HexFormat.of().parseHex(last.text(), 2, last.text().length() - 1);
         }
-        return alone && (last.is("TRUE") || last.is("FALSE")) ? last.is("TRUE") : null;
+        return (alone && (last.is("TRUE") || last.is("FALSE"))) ? last.is("TRUE") : null;
     }
 
     private static @Nullable Object number(String text) {

@@ -59,7 +59,8 @@ final class Writes implements AutoCloseable {
     }
 
     private Object present(@Nullable Object[] row, int column) {
-        if (row[column] instanceof Object value) {
+        Object value = row[column];
+        if (value != null) {
             return value;
         }
         throw new StatementException(

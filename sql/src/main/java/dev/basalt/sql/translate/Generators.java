@@ -57,7 +57,8 @@ final class Generators {
             }
             types.add(type == null ? SqlTypes.toColumn(field.getType()) : type);
             for (int row = 0; row < cells.size(); row++) {
-                if (cells.get(row) instanceof Expr cell) {
+                Expr cell = cells.get(row);
+                if (cell != null) {
                     rows.get(row)[field.getIndex()] =
                             Casts.cast(cell, types.getLast()).value();
                 }
