@@ -13,12 +13,18 @@
 
   <properties>
     <netty.version>4.2.21.Final</netty.version>
+    <!-- For Arrow's vectors. -->
+    <test.moduleFlags>--add-opens=java.base/java.nio=ALL-UNNAMED</test.moduleFlags>
   </properties>
 
   <dependencies>
     <dependency>
       <groupId>dev.basalt</groupId>
       <artifactId>basalt-sql</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.basalt</groupId>
+      <artifactId>basalt-formats</artifactId>
     </dependency>
     <dependency>
       <groupId>com.google.guava</groupId>

@@ -2,6 +2,7 @@ package dev.basalt.server;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.basalt.server.command.Instance;
 import dev.basalt.server.command.Password;
 import dev.basalt.server.command.Settings;
 import java.net.InetAddress;
@@ -101,7 +102,8 @@ public final class ServerOptions {
                 Runtime.getRuntime().maxMemory() / 3,
                 AUTH_TIMEOUT,
                 sqlTimeout,
-                SQL_ROWS);
+                SQL_ROWS,
+                message -> Instance.LOG.log(System.Logger.Level.WARNING, message));
     }
 
     @Nullable

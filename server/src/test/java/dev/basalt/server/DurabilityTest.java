@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import com.google.common.collect.Iterables;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.basalt.core.testing.SimulatedDirectory.Loss;
 import dev.basalt.core.testing.SimulatedDirectory.Op;
@@ -15,13 +16,14 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.BiPredicate;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class DurabilityTest {
-    private static final BiPredicate<Op, String> LOG_SYNC = (op, name) -> op == Op.SYNC_FILE && name.endsWith(".wal");
 
     private final Rig rig = new Rig();
     private final Wire wire = rig.connect();
@@ -38,9 +40,13 @@ class DurabilityTest {
         rig.close();
     }
 
+    private static boolean isLogSync(Op op, String name) {
+        return op == Op.SYNC_FILE && name.endsWith(".wal");
+    }
+
     private void holdSyncs() {
         rig.disk.setHook((op, name) -> {
-            if (LOG_SYNC.test(op, name)) {
+            if (isLogSync(op, name)) {
                 reached.countDown();
                 Uninterruptibles.awaitUninterruptibly(released);
             }
@@ -73,7 +79,7 @@ class DurabilityTest {
         }
         AtomicInteger syncs = new AtomicInteger();
         rig.disk.setHook((op, name) -> {
-            if (LOG_SYNC.test(op, name)) {
+            if (isLogSync(op, name)) {
                 syncs.incrementAndGet();
                 Uninterruptibles.awaitUninterruptibly(released);
             }
@@ -92,9 +98,51 @@ class DurabilityTest {
         wire.expect("100", "GET n");
     }
 
+    /** So many writes wait that they make several groups, whose syncs pass to a second thread. */
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void noGroupOfALongQueueIsAnsweredBeforeItsOwnSync(boolean fails) throws Exception {
+        Semaphore allowed = new Semaphore(0);
+        AtomicInteger begun = new AtomicInteger();
+        rig.disk.setHook((op, name) -> {
+            if (!isLogSync(op, name) || begun.incrementAndGet() > 2) {
+                return false;
+            }
+            allowed.acquireUninterruptibly();
+            return fails && begun.get() == 2;
+        });
+        List<Wire> wires = new ArrayList<>();
+        try {
+            wire.send("SET k new");
+            Rig.await("the first sync", () -> begun.get() == 1);
+            for (int i = 0; i < 10; i++) {
+                wires.add(rig.connect());
+                wires.getLast().send(Collections.nCopies(150, "INCR n").toArray(String[]::new));
+            }
+            for (int i = 0; i < 17; i++) {
+                rig.connect().ask("PING");
+            }
+            allowed.release();
+            assertEquals("+OK", wire.read(1));
+            Rig.await("the writer to run ahead of the sync", () -> Rig.info(wire, "cmdstat_incr") == 1500);
+            wire.expect("$-1", "GET n");
+            for (Wire each : wires) {
+                assertFalse(each.hasInput());
+            }
+        } finally {
+            allowed.release(2);
+        }
+        for (Wire each : wires) {
+            for (int i = 0; i < 150; i++) {
+                assertEquals(fails ? '-' : ':', each.read().type());
+            }
+        }
+        wire.expect(fails ? "$-1" : "1500", "GET n");
+    }
+
     @Test
     void aFailedCommitGivesOneErrorAndNoOk() throws IOException {
-        rig.disk.setHook(LOG_SYNC::test);
+        rig.disk.setHook(DurabilityTest::isLogSync);
         wire.send("SET a 1", "GET a", "ECHO between", "MULTI", "SET k new", "INCR n", "EXEC", "PING");
         assertError("the log has stopped", wire.read());
         assertError("the log has stopped", wire.read());
@@ -119,8 +167,8 @@ class DurabilityTest {
             wire.send(commands);
             int read = 1 + random.nextInt(399);
             wire.read(4 * read);
-            try (Rig after =
-                    new Rig(rig.disk.afterPowerCut(Loss.values()[cut % Loss.values().length], random), Rig.SMALL)) {
+            try (Rig after = new Rig(
+                    rig.disk.afterPowerCut(Iterables.get(Iterables.cycle(Loss.values()), cut), random), Rig.SMALL)) {
                 Wire reader = after.connect();
                 String kept = reader.ask("GET n");
                 assertTrue(Integer.parseInt(kept) >= acknowledged + read, kept + " kept");

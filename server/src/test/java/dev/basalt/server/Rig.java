@@ -21,6 +21,9 @@ final class Rig implements AutoCloseable {
     final SimulatedDirectory disk;
     final Basalt db;
     final Server server;
+    /** What the server of a {@link #limited} rig has warned of. */
+    List<String> warnings = List.of();
+
     private final List<Wire> wires = new CopyOnWriteArrayList<>();
 
     Rig() throws IOException {
@@ -43,8 +46,9 @@ final class Rig implements AutoCloseable {
 
     /** With limits that no option sets. */
     static Rig limited(ServerOptions options, long clientMemory, Duration authTimeout, int sqlRows) throws IOException {
+        List<String> warnings = new CopyOnWriteArrayList<>();
         Settings usual = options.settings();
-        return new Rig(
+        Rig rig = new Rig(
                 new SimulatedDirectory(),
                 SMALL,
                 options,
@@ -55,7 +59,10 @@ final class Rig implements AutoCloseable {
                         clientMemory,
                         authTimeout,
                         usual.sqlTimeout(),
-                        sqlRows));
+                        sqlRows,
+                        warnings::add));
+        rig.warnings = warnings;
+        return rig;
     }
 
     static byte[] bytes(String text) {

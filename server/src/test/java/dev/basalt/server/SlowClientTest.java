@@ -10,8 +10,6 @@ import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.logging.Logger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -21,20 +19,16 @@ class SlowClientTest {
     private static final int CAP = 24 * MIB;
     private static final String GETS = Wire.encode("GET", "large").repeat(2000);
 
-    private final Logger log = Logger.getLogger("dev.basalt.server");
-    private final List<String> logged = new CopyOnWriteArrayList<>();
     private final Rig rig = Rig.limited(Rig.ANY_PORT, CAP, Duration.ofMinutes(1), 1);
     private final Wire other = rig.connect();
 
     SlowClientTest() throws IOException {
-        log.setFilter(record -> !logged.add(record.getMessage()));
         other.call("SET", "large", "v".repeat(MIB));
     }
 
     @AfterEach
     void close() throws IOException {
         rig.close();
-        log.setFilter(null);
     }
 
     private long held() {
@@ -56,7 +50,7 @@ class SlowClientTest {
         }
         slow.close();
         Rig.await("the memory to come back", () -> held() == 0 && Rig.info(other, "connected_clients") == 1);
-        assertEquals(List.of(), logged);
+        assertEquals(List.of(), rig.warnings);
     }
 
     @Test
@@ -69,7 +63,7 @@ class SlowClientTest {
             return Rig.info(other, "evicted_clients") >= 1;
         });
         other.expect("+OK | :100000", "SET k " + "v".repeat(100_000), "STRLEN k");
-        assertTrue(logged.getFirst().contains("too much memory"), logged::toString);
+        assertTrue(rig.warnings.getFirst().contains("too much memory"), rig.warnings::toString);
     }
 
     @Test
@@ -91,7 +85,7 @@ class SlowClientTest {
                 writer.write(GETS);
             }
         });
-        assertTrue(logged.getFirst().contains("too much memory"), logged::toString);
+        assertTrue(rig.warnings.getFirst().contains("too much memory"), rig.warnings::toString);
         Rig.await("the memory to come back", () -> held() == 0);
     }
 

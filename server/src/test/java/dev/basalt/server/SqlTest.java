@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import dev.basalt.model.ColumnType;
 import dev.basalt.model.Schema;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -14,6 +15,8 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.arrow.memory.RootAllocator;
+import org.apache.arrow.vector.ipc.ArrowStreamReader;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -155,5 +158,44 @@ class SqlTest {
         asker.close();
         Rig.await("its end", () -> Rig.info(wire, "cmdstat_sql") == 2);
         assertEquals(0, rig.db.stats().snapshots().open());
+    }
+
+    /** Each column's name, type and values. */
+    private static String arrow(Resp reply) throws IOException {
+        assertEquals('$', reply.type(), reply::toString);
+        try (var memory = new RootAllocator();
+                var reader = new ArrowStreamReader(new ByteArrayInputStream(Rig.bytes(reply.text())), memory)) {
+            StringBuilder text =
+                    new StringBuilder(reader.getVectorSchemaRoot().getSchema().toString());
+            while (reader.loadNextBatch()) {
+                text.append(reader.getVectorSchemaRoot().getFieldVectors());
+            }
+            return text.toString();
+        }
+    }
+
+    @Test
+    void aQueryComesAsArrowWithNoLimitOnItsRows() throws IOException {
+        rows("CREATE TABLE t (id BIGINT PRIMARY KEY, note VARCHAR)");
+        rows("INSERT INTO t VALUES (0, 'z'), (1, 'a'), (2, NULL), (3, ''), (4, 'd'), (5, 'e'), (6, 'f')");
+        wire.expect("+OK", "TAG CREATE before");
+        String query = "SELECT * FROM t WHERE id > ? ORDER BY id";
+        String schema = "Schema<id: Int(64, true), note: Utf8>";
+        String all = schema + "[[1, 2, 3, 4, 5, 6], [a, null, , d, e, f]]";
+        assertEquals(all, arrow(wire.call("SQL", "ARROW", query, "0")));
+        assertError("only a query", wire.call("SQL", "ARROW", "DELETE FROM t"));
+        assertEquals(":7", rows("DELETE FROM t"));
+        wire.ask("HELLO 3");
+        assertEquals(schema, arrow(wire.call("SQL", "arrow", query, "0")));
+        assertEquals(all, arrow(wire.call("ASOF", "before", "SQL", "ARROW", query, "0")));
+    }
+
+    @Test
+    void anArrowReplyThatFailsIsOneError() {
+        wire.call("SET", "k", "v".repeat(1 << 20));
+        wire.ask(IntStream.range(0, 9).mapToObj(i -> "COPY k k" + i).toArray(String[]::new));
+        assertError("OOM", wire.call("SQL", "ARROW", "SELECT a.value FROM kv a, kv b"));
+        assertError("SQLSTATE 22012", wire.call("SQL", "ARROW", "SELECT 1 / (count(*) - 10) FROM kv"));
+        wire.expect("-ERR syntax error | +PONG", "SQL ARROW", "PING");
     }
 }

@@ -32,6 +32,7 @@ final class ServerSuites implements AutoCloseable {
             suite.load();
             suite.time("SET, pipelined", Target.of(1.2), PIPELINED + "-t set");
             suite.time("SET", Target.NO_WORSE, "-t set");
+            suite.warmReads();
             suite.time("GET", Target.of(0.9), "-t get");
             suite.checkStrings();
             suite.time("INCR, pipelined", Target.of(1.2), PIPELINED + "-t incr");
@@ -42,7 +43,9 @@ final class ServerSuites implements AutoCloseable {
     static void buffered(Trial trial) throws IOException, InterruptedException {
         try (ServerSuites suite = new ServerSuites(trial, false, 32, trial.entries() / 5)) {
             suite.load();
-            for (String command : List.of("SET", "GET", "MGET")) {
+            suite.time("SET, pipelined", Target.of(3), PIPELINED + "-t set");
+            suite.warmReads();
+            for (String command : List.of("GET", "MGET")) {
                 suite.time(command + ", pipelined", Target.of(3), PIPELINED + "-t " + command);
             }
             suite.checkStrings();
@@ -63,14 +66,24 @@ final class ServerSuites implements AutoCloseable {
 
     /** Sets every key, so that each later get finds one. */
     private double load() throws IOException, InterruptedException {
+        return onEveryKey("set");
+    }
+
+    /** As in the other suites, reads begin with a pass that fills the caches. */
+    private void warmReads() throws IOException, InterruptedException {
+        server.settle();
+        onEveryKey("get");
+    }
+
+    private double onEveryKey(String command) throws IOException, InterruptedException {
         // The last round of pipelines may be left unsent.
-        return benchmark("--sequential -n " + (keys + connections * PIPELINE) + " " + PIPELINED + "-t set");
+        return benchmark("--sequential -n " + (keys + connections * PIPELINE) + " " + PIPELINED + "-t " + command);
     }
 
     private void time(String title, Target target, String arguments) throws IOException, InterruptedException {
         server.settle();
         long seconds = Math.max(1, Math.round(trial.phaseNanos() / 1e9));
-        // A seed for each phase, so that none finds its keys cached by an earlier one.
+        // A seed for each phase, so that none repeats the keys of an earlier one.
         String timed = "--seed " + (title.hashCode() & 0xFFFF) + " --duration " + seconds + " " + arguments;
         trial.record(title, Unit.PER_SECOND, target, benchmark(timed));
     }
@@ -79,7 +92,8 @@ final class ServerSuites implements AutoCloseable {
         List<String> lines = Program.VALKEY_BENCHMARK.run(
                 server.port(), "--csv -c " + connections + " -d " + VALUE_BYTES + " -r " + keys + " " + arguments);
         peakBytes = Math.max(peakBytes, Linux.memoryBytes(server.process(), "RssAnon"));
-        if (lines.size() != 2) {
+        // A title and one row. Kvrocks also draws a warning that it lacks some of Redis's settings.
+        if (lines.stream().filter(line -> line.startsWith("\"")).count() != 2) {
             throw new WrongAnswer("valkey-benchmark said " + lines);
         }
         return Double.parseDouble(lines.getLast().split("\",\"", -1)[1]);

@@ -1,8 +1,10 @@
 package dev.basalt.server.command;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.Utf8;
 import dev.basalt.server.keyspace.Keyspace;
 import dev.basalt.server.keyspace.Tables;
 import dev.basalt.server.resp.ErrorReply;
@@ -12,6 +14,7 @@ import dev.basalt.store.DirectAccess;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** One run of one command: its words, which count from the name at 0, and what it may touch. */
@@ -74,6 +77,13 @@ final class Call {
         return keyword(word(index));
     }
 
+    String text(int index, Supplier<RuntimeException> ifNotUtf8) {
+        if (!Utf8.isWellFormed(word(index))) {
+            throw ifNotUtf8.get();
+        }
+        return new String(word(index), UTF_8);
+    }
+
     long integer(int index) {
         return Integers.parse(word(index));
     }
@@ -107,6 +117,13 @@ final class Call {
     void checkPairsFrom(int index) {
         if ((words.length - index) % 2 != 0) {
             throw wrongArity(command);
+        }
+    }
+
+    /** Comes before each of several reads, since the size of a value is known only once it has been read. */
+    void willReadMore() {
+        if (tables.bytesRead() > Client.QUICK_BYTES && !mayTakeLong) {
+            throw new TooLong();
         }
     }
 

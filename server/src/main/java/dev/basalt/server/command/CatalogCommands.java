@@ -89,7 +89,7 @@ final class CatalogCommands {
                 switch (command.kind) {
                     case GREETING -> "no_auth";
                     case CONNECTION -> "fast";
-                    case READ, SCAN -> "readonly";
+                    case READ, SCAN, PAST -> "readonly";
                     case WRITE, SQL -> "write";
                     case UPKEEP -> "admin";
                 });

@@ -25,10 +25,15 @@ public final class Client implements AutoCloseable {
     /** A command that reads more than this leaves the event loop. */
     static final int QUICK_ENTRIES = 512;
 
+    static final int QUICK_BYTES = 4 << 20;
+
     /** After this much, other clients get a turn. */
     private static final int SLICE_ENTRIES = 8192;
 
-    private static final int SLICE_REPLY_BYTES = 256 << 10;
+    private static final int SLICE_BYTES = 256 << 10;
+
+    /** The command is null if it is unknown. */
+    private record Pending(@Nullable Command command, Request request) {}
 
     final Instance instance;
     final Reply reply;
@@ -39,7 +44,7 @@ public final class Client implements AutoCloseable {
     boolean quit;
     volatile @Nullable Cancellation runningQuery;
 
-    private final Queue<Request> requests = new ArrayDeque<>();
+    private final Queue<Pending> requests = new ArrayDeque<>();
     private final ClientMemory.Share writeMemory;
     private long finishedBytes;
     private boolean nextIsLong;
@@ -72,7 +77,7 @@ public final class Client implements AutoCloseable {
     }
 
     public void enqueue(Request request) {
-        requests.add(request);
+        requests.add(new Pending(instance.commands.find(request.words()), request));
     }
 
     /** The size of the requests that have been run since the last call. */
@@ -84,13 +89,15 @@ public final class Client implements AutoCloseable {
 
     /** Where the next request must run, or null if there is none. */
     public @Nullable Lane nextLane() {
-        Request next = requests.peek();
-        return next == null || quit ? null : laneOf(instance.commands.find(next.words()), next);
+        Pending next = requests.peek();
+        return next == null || quit ? null : laneOf(next.command, next.request);
     }
 
     private Lane laneOf(@Nullable Command command, Request request) {
         if (command == null || !authenticated || (transaction.isOpen() && !command.steersTransaction)) {
             return Lane.ANY;
+        } else if (command.kind == Kind.PAST) {
+            return TagCommands.laneOf(request.words());
         }
         boolean isLong = nextIsLong || (command.kind.lane == Lane.ANY && request.words().length > QUICK_ENTRIES);
         return isLong ? Lane.SCAN : command.kind.lane;
@@ -109,9 +116,13 @@ public final class Client implements AutoCloseable {
         try (DirectAccess access = here == Lane.WRITER ? DirectAccess.exclusive(engine) : DirectAccess.shared(engine)) {
             Tables tables = new Tables(access, writeMemory);
             int words = 0;
-            while (words < SLICE_ENTRIES && reply.size() < SLICE_REPLY_BYTES && !quit && !requests.isEmpty()) {
-                Request request = requests.element();
-                Command command = instance.commands.find(request.words());
+            while (words < SLICE_ENTRIES
+                    && reply.size() < SLICE_BYTES
+                    && tables.bytesRead() < SLICE_BYTES
+                    && !quit
+                    && !requests.isEmpty()) {
+                Request request = requests.element().request;
+                Command command = requests.element().command;
                 Lane lane = laneOf(command, request);
                 if (lane != here && !(lane == Lane.ANY && here == Lane.WRITER)) {
                     break;
@@ -120,7 +131,7 @@ public final class Client implements AutoCloseable {
                 if (nextIsLong) {
                     break;
                 }
-                finishedBytes += requests.remove().bytes();
+                finishedBytes += requests.remove().request.bytes();
                 words += request.words().length;
             }
             return access.sequence();
@@ -154,7 +165,8 @@ public final class Client implements AutoCloseable {
         return true;
     }
 
-    private Command admit(@Nullable Command command, byte[][] words) {
+    /** Throws the error for a command that cannot run. */
+    Command admit(@Nullable Command command, byte[][] words) {
         if (command == null) {
             throw instance.commands.unknown(words);
         } else if (!command.accepts(words.length)) {
@@ -207,6 +219,7 @@ public final class Client implements AutoCloseable {
     }
 
     /** The sync after a run on the writer has failed: each reply that relied on it becomes an error. */
+    @SuppressWarnings("ByteBufferBackingArray") // It wraps a whole array.
     public void retract(Throwable failure) {
         ErrorReply error = explain(failure);
         ByteBuffer old = reply.drain();

@@ -22,6 +22,8 @@ final class Command {
         SCAN(Lane.SCAN),
         WRITE(Lane.WRITER),
         SQL(Lane.SQL),
+        /** Runs another command on a tag. If that is SQL, it needs SQL's lane. */
+        PAST(Lane.SCAN),
         UPKEEP(Lane.UPKEEP);
 
         final Lane lane;
@@ -60,6 +62,10 @@ final class Command {
         int words = required + (name.contains("|") ? 2 : 1);
         arity = required == parameters.size() ? words : -words;
         steersTransaction = List.of("multi", "exec", "discard", "watch", "quit").contains(name);
+    }
+
+    boolean readsKeys() {
+        return (kind == Kind.READ || kind == Kind.SCAN) && !group.equals("server") && !group.equals("connection");
     }
 
     boolean accepts(int words) {

@@ -62,6 +62,7 @@ final class Commands {
         ConnectionCommands.define(new Group("connection"));
         CatalogCommands.define(new Group("server"));
         ServerCommands.define(new Group("server"));
+        TagCommands.define(new Group("server"));
         SqlCommand.define(new Group("server"));
     }
 

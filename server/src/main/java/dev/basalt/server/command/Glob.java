@@ -8,6 +8,7 @@ final class Glob {
     static final Glob ALL = new Glob(new byte[] {'*'});
 
     private static final int NO_MATCH = -1;
+    private static final int SHORT_BYTES = 32;
 
     private final byte[] pattern;
 
@@ -22,6 +23,11 @@ final class Glob {
             plain++;
         }
         return KeyRange.prefix(Arrays.copyOf(pattern, plain));
+    }
+
+    /** About how many times as long a match can take as with a short pattern. */
+    int cost() {
+        return 1 + pattern.length / SHORT_BYTES;
     }
 
     /** Only the last star is ever tried again, so no pattern takes exponential time. */

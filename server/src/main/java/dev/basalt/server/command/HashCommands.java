@@ -69,6 +69,7 @@ final class HashCommands {
         Hash hash = call.keys.hash(call.key());
         call.reply.array(call.size() - 2);
         for (byte[] field : call.wordsFrom(2)) {
+            call.willReadMore();
             call.reply.bulk(call.keys.hashes().get(hash, field));
         }
     }
@@ -80,6 +81,7 @@ final class HashCommands {
         long[] count = {0};
         if (hash != null) {
             call.keys.hashes().walk(hash, KeyRange.all(), (field, value) -> {
+                call.willReadMore();
                 if (fields) {
                     call.reply.bulk(field);
                 }

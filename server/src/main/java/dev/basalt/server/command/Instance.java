@@ -1,6 +1,7 @@
 package dev.basalt.server.command;
 
 import dev.basalt.Basalt;
+import dev.basalt.server.keyspace.OpenTags;
 import dev.basalt.server.resp.ClientMemory;
 import java.lang.System.Logger;
 import java.util.Map;
@@ -18,6 +19,7 @@ public final class Instance {
     public final Basalt store;
     public final Settings settings;
     public final ClientMemory memory;
+    public final OpenTags openTags;
     public final LongAdder rejectedConnections = new LongAdder();
     public final LongAdder evictedClients = new LongAdder();
     public final LongAdder writeGroups = new LongAdder();
@@ -32,6 +34,7 @@ public final class Instance {
     public Instance(Basalt store, Settings settings) {
         this.store = store;
         this.settings = settings;
+        this.openTags = new OpenTags(store.engine());
         this.memory = new ClientMemory(settings.clientMemoryBytes());
     }
 }

@@ -44,9 +44,12 @@ final class KeyCommands {
     }
 
     private static void exists(Call call) {
-        call.reply.integer(call.wordsFrom(1).stream()
-                .filter(key -> call.keys.find(key) != null)
-                .count());
+        long found = 0;
+        for (byte[] key : call.wordsFrom(1)) {
+            call.willReadMore();
+            found += call.keys.find(key) == null ? 0 : 1;
+        }
+        call.reply.integer(found);
     }
 
     private static void delete(Call call) {

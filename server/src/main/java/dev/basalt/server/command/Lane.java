@@ -13,6 +13,6 @@ public enum Lane {
 
     SQL,
 
-    /** Flushes, compacts or cools. */
+    /** Flushes, compacts, cools or changes tags. */
     UPKEEP
 }

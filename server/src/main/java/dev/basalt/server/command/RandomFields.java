@@ -38,6 +38,7 @@ final class RandomFields {
             if (withValues && call.reply.version() == 3) {
                 call.reply.array(2);
             }
+            call.willReadMore();
             call.reply.bulk(field);
             if (withValues) {
                 call.reply.bulk(call.keys.hashes().get(hash, field));

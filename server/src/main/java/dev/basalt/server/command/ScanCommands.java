@@ -68,11 +68,12 @@ final class ScanCommands {
         Hash hash = call.keys.hash(call.key());
         if (hash != null) {
             KeyRange range = page.readOptions(2, true);
-            call.willRead(Math.min(page.toVisit, hash.size()));
+            call.willRead(Math.min(page.toVisit, hash.size()) * page.glob.cost());
             call.keys.hashes().walk(hash, range, (field, value) -> {
                 if (page.toVisit-- == 0) {
                     return page.stopAt(field);
                 }
+                call.willReadMore();
                 if (page.glob.matches(field, field.length)) {
                     page.add(field);
                     if (page.values) {

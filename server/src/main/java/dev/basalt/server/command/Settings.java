@@ -2,6 +2,7 @@ package dev.basalt.server.command;
 
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** What a server runs by. Users' options come down to these, and tests shrink the limits to reach them quickly. */
@@ -12,4 +13,5 @@ public record Settings(
         long clientMemoryBytes,
         Duration authTimeout,
         Duration sqlTimeout,
-        int sqlRows) {}
+        int sqlRows,
+        Consumer<String> warnings) {}

@@ -1,9 +1,12 @@
 package dev.basalt.server.command;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.basalt.Snapshot;
+import dev.basalt.formats.arrow.ArrowOutput;
+import dev.basalt.formats.spi.Field;
+import dev.basalt.formats.spi.RowOutput;
 import dev.basalt.model.ColumnType;
 import dev.basalt.query.plan.Cancellation;
+import dev.basalt.scan.ColumnBatch;
 import dev.basalt.server.resp.ErrorReply;
 import dev.basalt.server.resp.Reply;
 import dev.basalt.sql.Prepared;
@@ -12,9 +15,10 @@ import dev.basalt.sql.Session;
 import dev.basalt.sql.model.ResultColumn;
 import dev.basalt.sql.model.SqlState;
 import dev.basalt.sql.model.StatementException;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.math.BigDecimal;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
@@ -33,36 +37,45 @@ public final class SqlCommand {
     static void define(Commands.Group group) {
         group.add(
                 Command.Kind.SQL,
-                "sql statement [argument ...]",
+                "sql [ARROW] statement [argument ...]",
                 "Runs a statement, with an argument for each ?.",
-                call -> {
-                    try {
-                        run(call);
-                    } catch (StatementException e) {
-                        throw new ErrorReply("ERR " + e.getMessage() + " (SQLSTATE "
-                                + e.state().code() + ")");
-                    } finally {
-                        call.client.runningQuery = null;
-                    }
-                });
+                call -> run(call, null));
     }
 
-    private static void run(Call call) {
+    /** With a snapshot, the statement reads that in place of the present. */
+    static void run(Call call, @Nullable Snapshot past) {
+        try {
+            execute(call, past);
+        } catch (StatementException e) {
+            throw new ErrorReply(
+                    "ERR " + e.getMessage() + " (SQLSTATE " + e.state().code() + ")");
+        } finally {
+            call.client.runningQuery = null;
+        }
+    }
+
+    private static void execute(Call call, @Nullable Snapshot past) {
         Settings settings = call.client.instance.settings;
         Cancellation cancellation = new Cancellation(settings.sqlTimeout());
 
-        try (Session session = new Session(call.client.instance.store)) {
+        try (Session session = new Session(call.client.instance.store, past)) {
             // Together, a quarter of the heap.
             session.setMemoryLimit(Runtime.getRuntime().maxMemory() / 4 / CONCURRENCY);
-            Prepared statement = session.prepare(text(call.word(1), "the statement"));
+            boolean arrow = call.keyword(1).equals("arrow");
+            int at = arrow ? 2 : 1;
+            Prepared statement = session.prepare(text(call, at, "the statement"));
             if (statement.isQuery()) {
                 call.client.runningQuery = cancellation;
+            } else if (arrow) {
+                throw new StatementException(SqlState.NOT_SUPPORTED, "ARROW takes only a query");
             }
-            try (Result result = statement.execute(arguments(call, statement.parameterTypes()), cancellation)) {
+            try (Result result = statement.execute(arguments(call, at + 1, statement.parameterTypes()), cancellation)) {
                 if (session.inTransaction()) {
                     throw new StatementException(
                             SqlState.NOT_SUPPORTED,
                             "each SQL command commits by itself, so none can begin a transaction");
+                } else if (arrow) {
+                    call.reply.streamed(out -> arrow(result, out));
                 } else if (result.isQuery()) {
                     rows(call.reply, result, settings.sqlRows());
                 } else {
@@ -73,21 +86,31 @@ public final class SqlCommand {
     }
 
     /** The protocol has only bytes. Those that are not meant as bytes are text, which the statement casts. */
-    private static List<Object> arguments(Call call, List<ColumnType> types) {
+    private static List<Object> arguments(Call call, int from, List<ColumnType> types) {
         List<Object> arguments = new ArrayList<>();
-        for (byte[] word : call.wordsFrom(2)) {
+        for (byte[] word : call.wordsFrom(from)) {
             int index = arguments.size();
             boolean raw = index >= types.size() || types.get(index).equals(ColumnType.BYTES);
-            arguments.add(raw ? word : text(word, "argument " + (index + 1)));
+            arguments.add(raw ? word : text(call, from + index, "argument " + (index + 1)));
         }
         return arguments;
     }
 
-    private static String text(byte[] word, String what) {
-        try {
-            return UTF_8.newDecoder().decode(ByteBuffer.wrap(word)).toString();
-        } catch (CharacterCodingException e) {
-            throw new StatementException(SqlState.BAD_VALUE, what + " is not valid UTF-8", 0, 0, e);
+    private static String text(Call call, int index, String what) {
+        return call.text(index, () -> new StatementException(SqlState.BAD_VALUE, what + " is not valid UTF-8"));
+    }
+
+    private static void arrow(Result result, OutputStream out) {
+        List<Field> fields = result.columns().stream()
+                .map(column -> new Field(column.name(), column.type()))
+                .toList();
+        try (RowOutput arrow = ArrowOutput.stream(out, fields)) {
+            for (ColumnBatch batch = result.nextBatch(); batch != null; batch = result.nextBatch()) {
+                arrow.write(batch);
+            }
+            arrow.finish();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 

@@ -71,6 +71,7 @@ final class StringCommands {
     private static void mget(Call call) {
         call.reply.array(call.size() - 1);
         for (int i = 1; i < call.size(); i++) {
+            call.willReadMore();
             reply(call, call.keys.find(call.word(i)));
         }
     }

@@ -53,7 +53,7 @@ final class Transaction {
     }
 
     void enqueue(Command command, Request request) {
-        if (command.kind == Kind.SQL || command.kind == Kind.UPKEEP) {
+        if (command.kind == Kind.SQL || command.kind == Kind.PAST || command.kind == Kind.UPKEEP) {
             throw new ErrorReply("ERR Command not allowed inside a transaction");
         }
         if (!doomed) {

@@ -1,5 +1,6 @@
 package dev.basalt.server.keyspace;
 
+import com.google.common.collect.ImmutableList;
 import java.util.stream.IntStream;
 
 /** The byte tables that make up a database. Numbers in them are eight bytes, big-endian. */
@@ -16,15 +17,15 @@ enum Part {
     /** An expiry and a hash's id to its key. A header expires by itself, and this finds the fields that it leaves. */
     EXPIRIES("_hash_expiries");
 
-    private final String[] tables;
+    private final ImmutableList<String> tables;
 
     Part(String suffix) {
         tables = IntStream.range(0, Keyspace.DATABASES)
                 .mapToObj(database -> (database == 0 ? "kv" : "kv_db" + database) + suffix)
-                .toArray(String[]::new);
+                .collect(ImmutableList.toImmutableList());
     }
 
     String table(int database) {
-        return tables[database];
+        return tables.get(database);
     }
 }

@@ -30,6 +30,7 @@ public final class Tables {
     private final ClientMemory.Share memory;
     private final List<Mutation> staged = new ArrayList<>();
     private long stagedBytes;
+    private long bytesRead;
 
     // The tables of one database in one catalog, since a search by name for each get would show.
     private final @Nullable TableState[] known = new TableState[PARTS];
@@ -41,6 +42,21 @@ public final class Tables {
     public Tables(DirectAccess access, ClientMemory.Share memory) {
         this.access = access;
         this.memory = memory;
+    }
+
+    /** The same client's tables, through another access. */
+    public Tables through(DirectAccess other) {
+        return new Tables(other, memory);
+    }
+
+    /** The size of what has been copied out of the store so far. */
+    public long bytesRead() {
+        return bytesRead;
+    }
+
+    private byte[] counted(byte[] copy) {
+        bytesRead += copy.length;
+        return copy;
     }
 
     /** Writes what is staged, atomically. */
@@ -59,7 +75,8 @@ public final class Tables {
     }
 
     @Nullable
-    @SuppressWarnings("ReferenceEquality") // Every change to the tables makes a new catalog.
+    // Every change to the tables makes a new catalog. The ordinals are not stored.
+    @SuppressWarnings({"ReferenceEquality", "EnumOrdinal"})
     TableState find(int database, Part part) {
         Catalog catalog = access.catalog();
         if (catalog != knownCatalog || database != knownDatabase) {
@@ -98,7 +115,9 @@ public final class Tables {
             return null;
         }
         Lookup lookup = new Lookup(key);
-        return access.get(table, lookup) ? lookup : null;
+        boolean found = access.get(table, lookup);
+        bytesRead += lookup.value().length;
+        return found ? lookup : null;
     }
 
     /** Null if there is no such table. */
@@ -112,7 +131,9 @@ public final class Tables {
     void walk(int database, Part part, KeyRange range, boolean reverse, Visitor visitor) {
         try (RowScan scan = scan(database, part, range, reverse)) {
             while (scan != null && scan.next()) {
-                if (!visitor.visit(scan.entry().copyKey(), () -> scan.entry().copyValue())) {
+                if (!visitor.visit(
+                        counted(scan.entry().copyKey()),
+                        () -> counted(scan.entry().copyValue()))) {
                     return;
                 }
             }

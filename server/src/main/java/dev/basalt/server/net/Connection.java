@@ -29,6 +29,9 @@ final class Connection extends ChannelInboundHandlerAdapter {
     /** With more requests than this waiting for the server, the socket is left unread. */
     private static final int BACKLOG_BYTES = 1 << 20;
 
+    /** About sixteen gets, which take much longer than passing them to another thread. */
+    private static final int LONG_RUN_BYTES = 2 << 10;
+
     /** With more than this waiting for the client to read its replies, it is closed. */
     private static final int STUCK_BACKLOG_BYTES = 1 << 30;
 
@@ -147,7 +150,13 @@ final class Connection extends ChannelInboundHandlerAdapter {
             client.enqueue(request);
         }
         Lane lane = nextLane();
-        if (lane == Lane.ANY) {
+        if (lane == Lane.ANY
+                && backlog.bytes() >= LONG_RUN_BYTES
+                && client.isAuthenticated()
+                && loop.offerToHelper(this)) {
+            away = true;
+            return;
+        } else if (lane == Lane.ANY) {
             runTurn(lane);
             collect();
             lane = nextLane();
@@ -237,9 +246,9 @@ final class Connection extends ChannelInboundHandlerAdapter {
 
     private void noteEviction() {
         instance.evictedClients.increment();
-        Instance.LOG.log(
-                Level.WARNING,
-                "Closing the client at " + channel.remoteAddress()
+        instance.settings
+                .warnings()
+                .accept("Closing the client at " + channel.remoteAddress()
                         + ", whose requests and unread replies take too much memory");
     }
 

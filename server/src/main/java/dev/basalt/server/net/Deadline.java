@@ -9,6 +9,12 @@ import java.util.concurrent.TimeUnit;
 final class Deadline {
     private Deadline() {}
 
+    static void close(Channel channel, Duration delay) {
+        set(channel, delay, () -> {
+            var _ = channel.close();
+        });
+    }
+
     static void set(Channel channel, Duration delay, Runnable action) {
         Future<?> timer = channel.eventLoop().schedule(action, delay.toNanos(), TimeUnit.NANOSECONDS);
         var _ = channel.closeFuture().addListener(_ -> timer.cancel(false));

@@ -4,6 +4,7 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import dev.basalt.server.command.Instance;
 import dev.basalt.server.command.Lane;
 import dev.basalt.server.command.SqlCommand;
+import dev.basalt.server.keyspace.OpenTags;
 import dev.basalt.server.keyspace.Sweeper;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
@@ -19,26 +20,36 @@ final class Lanes {
     private static final int SCAN_THREADS = Math.max(8, Runtime.getRuntime().availableProcessors());
 
     final Writer writer;
+    /** They take long runs of quick commands off the event loops. */
+    final ExecutorService helpers;
+
+    private final OpenTags openTags;
 
     private final ExecutorService writing = Executors.newSingleThreadExecutor(named("writer"));
+    private final ExecutorService syncing = Executors.newSingleThreadExecutor(named("sync"));
     private final ExecutorService scans = Executors.newFixedThreadPool(SCAN_THREADS, named("scan"));
     private final ExecutorService queries = Executors.newFixedThreadPool(SqlCommand.CONCURRENCY, named("sql"));
     private final ExecutorService upkeep = Executors.newSingleThreadExecutor(named("upkeep"));
     private final ScheduledExecutorService sweeping = Executors.newSingleThreadScheduledExecutor(named("sweeper"));
 
-    Lanes(Instance instance) {
-        writer = new Writer(instance, writing);
+    Lanes(Instance instance, int loops) {
+        writer = new Writer(instance, writing, syncing);
+        helpers = Executors.newFixedThreadPool(loops, named("helper"));
+        openTags = instance.openTags;
+        repeat(openTags::release);
         if (!instance.store.engine().isReadOnly()) {
             Sweeper sweeper = new Sweeper(instance.store.engine());
-            var _ = sweeping.scheduleWithFixedDelay(() -> sweep(sweeper), 1, 1, TimeUnit.SECONDS);
+            repeat(() -> sweep(sweeper));
         }
     }
 
+    @SuppressWarnings("FutureReturnValueIgnored") // The chores throw nothing, and end with their thread.
+    private void repeat(Runnable chore) {
+        sweeping.scheduleWithFixedDelay(chore, 1, 1, TimeUnit.SECONDS);
+    }
+
     static ThreadFactory named(String job) {
-        return Thread.ofPlatform()
-                .daemon()
-                .name("basalt-server-" + job + "-", 1)
-                .factory();
+        return Thread.ofPlatform().daemon().name("basalt-" + job + "-", 1).factory();
     }
 
     private static void sweep(Sweeper sweeper) {
@@ -66,8 +77,10 @@ final class Lanes {
 
     /** Waits for the work under way, each lane for this long at most. What is left ends when the store closes. */
     void stop(Duration patience) {
-        List<ExecutorService> all = List.of(writing, scans, queries, upkeep, sweeping);
-        all.forEach(ExecutorService::shutdownNow);
-        all.forEach(threads -> Uninterruptibles.awaitTerminationUninterruptibly(threads, patience));
+        for (ExecutorService threads : List.of(writing, syncing, helpers, scans, queries, upkeep, sweeping)) {
+            threads.shutdownNow();
+            var _ = Uninterruptibles.awaitTerminationUninterruptibly(threads, patience);
+        }
+        openTags.release();
     }
 }

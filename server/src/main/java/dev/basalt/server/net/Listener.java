@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Owns the listening sockets and every thread, admits connections, and drains them at the end. */
 public final class Listener implements AutoCloseable {
-    /** The other half of the cores is left for the writer, flushes and compaction. */
+    /** The other half of the cores is left for their helpers, the writer, flushes and compaction. */
     private static final int LOOPS = Math.clamp(Runtime.getRuntime().availableProcessors() / 2, 1, 16);
 
     private static final Duration DRAIN_TIME = Duration.ofSeconds(5);
@@ -45,8 +45,8 @@ public final class Listener implements AutoCloseable {
     private static final byte[] TOO_MANY = "-ERR max number of clients reached\r\n".getBytes(US_ASCII);
 
     private final Instance instance;
-    private final EventLoopGroup group = new MultiThreadIoEventLoopGroup(
-            LOOPS, new DefaultThreadFactory("basalt-server-loop"), NioIoHandler.newFactory());
+    private final EventLoopGroup group =
+            new MultiThreadIoEventLoopGroup(LOOPS, new DefaultThreadFactory("basalt-loop"), NioIoHandler.newFactory());
     private final Map<EventExecutor, Loop> loops = new HashMap<>();
     private final Lanes lanes;
     private final List<Channel> listening = new ArrayList<>();
@@ -56,9 +56,9 @@ public final class Listener implements AutoCloseable {
 
     public Listener(Instance instance) {
         this.instance = instance;
-        lanes = new Lanes(instance);
+        lanes = new Lanes(instance, LOOPS);
         places = new Semaphore(instance.settings.maxConnections());
-        group.forEach(thread -> loops.put(thread, new Loop(thread, lanes.writer)));
+        group.forEach(thread -> loops.put(thread, new Loop(thread, lanes.writer, lanes.helpers)));
     }
 
     /** Returns the address, with the port that was chosen if it was 0. */

@@ -40,7 +40,7 @@ final class MetricsEndpoint {
             var _ = channel.close();
             return;
         }
-        Deadline.set(channel, LIFETIME, channel::close);
+        Deadline.close(channel, LIFETIME);
         var _ = channel.closeFuture().addListener(_ -> places.release());
         channel.pipeline().addLast(new HttpServerCodec(), new Exchange());
     }

@@ -47,7 +47,7 @@ final class Outbox {
         if (!channel.isActive()) {
             return;
         }
-        ChannelFuture written = channel.writeAndFlush(Unpooled.wrappedBuffer(bytes.array(), 0, bytes.limit()));
+        ChannelFuture written = channel.writeAndFlush(Unpooled.wrappedBuffer(bytes));
         if (!written.isDone()) {
             long held = (long) bytes.limit() + BYTES_PER_WRITE;
             memory.add(held);
@@ -67,7 +67,7 @@ final class Outbox {
         var _ = channel.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(sent -> {
             if (sent.isSuccess() && peerStillSends.getAsBoolean()) {
                 var _ = channel.shutdownOutput();
-                Deadline.set(channel, LINGER, channel::close);
+                Deadline.close(channel, LINGER);
             } else {
                 var _ = channel.close();
             }

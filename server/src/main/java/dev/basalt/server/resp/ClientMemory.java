@@ -10,7 +10,7 @@ import java.util.Set;
  */
 public final class ClientMemory {
     /** Amounts are rounded down to a multiple of this, so that ordinary requests touch no shared state. */
-    private static final long STEP_BYTES = 8 << 10;
+    private static final long STEP_BYTES = 2 << 10;
 
     private final long capacity;
 

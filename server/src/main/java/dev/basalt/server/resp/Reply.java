@@ -3,8 +3,10 @@ package dev.basalt.server.resp;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -125,6 +127,26 @@ public final class Reply {
         } else {
             blob('$', value);
         }
+    }
+
+    /** One string, of whatever is written to the stream. */
+    public void streamed(Consumer<OutputStream> content) {
+        int start = size;
+        content.accept(new OutputStream() {
+            @Override
+            public void write(int b) {
+                write(new byte[] {(byte) b}, 0, 1);
+            }
+
+            @Override
+            public void write(byte[] source, int from, int length) {
+                raw(source, from, from + length);
+            }
+        });
+        int length = size - start;
+        insert(start, () -> header('$', length));
+        reserve(2);
+        endLine();
     }
 
     public void text(String value) {

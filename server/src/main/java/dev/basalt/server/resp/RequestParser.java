@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * Turns a connection's bytes into requests, however they are cut up. It looks at each byte once, and allocates for the
  * bytes that have come rather than for the lengths that they announce.
  */
+@SuppressWarnings("ByteBufferBackingArray") // Its input wraps a whole array.
 public final class RequestParser {
     private static final Bounds TRUSTED = new Bounds(1 << 20, Limits.VALUE_BYTES, 64 << 10);
     private static final Bounds STRANGER = new Bounds(10, 16 << 10, 16 << 10);
@@ -46,7 +47,7 @@ public final class RequestParser {
     }
 
     /**
-     * Reads from a heap buffer up to the end of the next request, or else all of it and returns null.
+     * Reads from a wrapped array up to the end of the next request, or else all of it and returns null.
      *
      * @throws ErrorReply for input that is malformed or past a limit; the parser is then of no more use
      */
