@@ -122,6 +122,8 @@ final class ServerSuites implements AutoCloseable {
     }
 
     private void checkHash() throws IOException, InterruptedException {
+        // The last pipelines may still be running.
+        server.settle();
         long whole = ask("HVALS myhash").stream()
                 .filter(value -> value.length() == VALUE_BYTES)
                 .count();
