@@ -7,11 +7,14 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.basalt.Harness;
 import dev.basalt.report.TableReport;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Seeded random statements give the same answers here as in DuckDB. {@code -Dbasalt.queries=N} asks more of them. */
 class DuckDbAgreementTest {
@@ -69,19 +72,44 @@ class DuckDbAgreementTest {
     }
 
     @Test
-    void changesAgree() throws SQLException {
-        try (Twins twins = new Twins(Twins.Form.MIXED, ROWS / 4, Harness.seed())) {
+    void queriesThroughIndexesAgree() throws SQLException {
+        try (Twins twins = new Twins(Twins.Form.MIXED, ROWS, Harness.seed(), IndexQueries.INDEXES)) {
+            Agreement agreement = new Agreement(twins.session, twins.duck);
+            IndexQueries random = new IndexQueries(Harness.seed(), twins::anyRowEverWritten);
+            List<String> plans = new ArrayList<>();
+            for (int i = 0; i < 2 * QUERIES; i++) {
+                if (i == QUERIES) {
+                    twins.settle(Twins.Form.STRIPES);
+                }
+                Query query = random.query();
+                agreement.check(query);
+                plans.add(Answers.of(twins.session, "EXPLAIN " + query.sql()).toString());
+            }
+            agreement.assertHeld();
+            assertTrue(
+                    plans.stream().filter(plan -> plan.contains("Index facts_")).count() > plans.size() / 4);
+            assertTrue(plans.stream().anyMatch(plan -> plan.contains("Walk index")));
+            assertTrue(plans.stream().anyMatch(plan -> plan.contains("Walk back index")));
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void changesAgree(boolean indexed) throws SQLException {
+        List<List<String>> indexes = indexed ? IndexQueries.INDEXES : List.of();
+        try (Twins twins = new Twins(Twins.Form.MIXED, ROWS / 4, Harness.seed(), indexes)) {
+            IndexQueries lookups = new IndexQueries(Harness.seed(), twins::anyRowEverWritten);
             Twins.run(twins.duck, "ALTER TABLE facts ADD PRIMARY KEY (shard, id)");
             Agreement agreement = new Agreement(twins.session, twins.duck);
             RandomQueries random = new RandomQueries(Harness.seed(), twins.idsPerShard);
             // Each step deletes more than it adds, so a long history would end with no rows.
-            for (int step = 1; step <= Math.min(QUERIES, 120); step++) {
-                String change = random.change();
+            for (int step = 1; step <= Math.min(QUERIES * 2 / 3, 120); step++) {
+                String change = indexed && step % 2 == 0 ? lookups.change() : random.change();
                 try (Result result = assertDoesNotThrow(() -> twins.session.execute(change), change)) {
                     assertEquals(Twins.run(twins.duck, change), result.updateCount(), change);
                 }
                 // An UPDATE in DuckDB does not replace one zero with the other.
-                agreement.check(random.query().mergingZeros());
+                agreement.check((indexed ? lookups.query() : random.query()).mergingZeros());
                 if (step % 10 == 0) {
                     agreement.check(EVERYTHING.mergingZeros());
                     twins.settle(step % 30 == 0 ? Twins.Form.STRIPES : Twins.Form.ROWS);

@@ -2,6 +2,7 @@ package dev.basalt.sql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.basalt.Harness;
 import dev.basalt.RecordTable;
@@ -125,6 +126,9 @@ class JsonAgreementTest extends EmptyStore {
                 .map(query -> outcome(query.replace("DOC", "substr(value, 1)")))
                 .toList();
         store.cool();
+        String plan =
+                Answers.of(session, "EXPLAIN SELECT value ->> 'city' FROM docs").toString();
+        assertTrue(plan.contains("Scan docs ($.city as text in value)"), plan);
         for (int i = 0; i < queries.size(); i++) {
             assertEquals(parsed.get(i), outcome(queries.get(i).replace("DOC", "value")), queries.get(i));
         }

@@ -43,6 +43,7 @@ final class RandomExpressions {
                     "({INT} {/|%} {1|2|-3|7|10|16})",
                     "({INT} {/|%} nullif({INT}, 0))",
                     "(- {INT})",
+                    "({INT} - {INT} % 7 * - 2 + 1)",
                     "{abs|sign}({INT})",
                     "length({TEXT})",
                     "strpos({TEXT}, {=TEXT})",
@@ -80,6 +81,7 @@ final class RandomExpressions {
             Sort.TEXT,
             List.of(
                     "({TEXT} || {TEXT})",
+                    "({TEXT} || {INT} {+|%} 3 || 'x')",
                     "concat({TEXT}, '-', {INT})",
                     "{upper|lower|reverse|trim}({TEXT})",
                     "substring({TEXT} FROM {1|2|3} FOR {0|1|2})",
@@ -94,6 +96,8 @@ final class RandomExpressions {
             List.of(
                     "({BOOLEAN} {AND|OR} {BOOLEAN})",
                     "(NOT {BOOLEAN})",
+                    "({|NOT }{INT} + 1 {=|<} {INT}{| IS NULL| IS NOT TRUE} {AND|OR} {BOOLEAN} AND {BOOLEAN})",
+                    "({TEXT} || 'b' {LIKE 'a%'|= 'ab'|IN ('ab', 'b')|BETWEEN 'a' AND 'b' OR FALSE|IS NULL})",
                     "({BOOLEAN} IS {TRUE|NOT TRUE|FALSE|NOT FALSE})",
                     "({TEXT} {LIKE|NOT LIKE|ILIKE} '{|%|_|a|a%|É|日}{|%|_|/1|😀}{%|%|b|%c}')",
                     "starts_with({TEXT}, {=TEXT})",

@@ -121,6 +121,8 @@ final class RandomQueries {
                         + " ORDER BY " + key + ", t.shard, t.id LIMIT 2) x",
                 "SELECT t.i, sum(t.m), sum(sum(t.m)) OVER (ORDER BY t.i), rank() OVER (ORDER BY count(*)) FROM FACTS"
                         + " GROUP BY t.i",
+                "SELECT t.shard, t.id, {sum|min|count}(t.i) OVER (w ROWS {1|3} PRECEDING), lag(t.s) OVER w FROM FACTS"
+                        + " WINDOW w AS (PARTITION BY t.b ORDER BY " + key + ", t.shard, t.id)",
                 "SELECT count(*) FROM FACTS WHERE (t.i, t.s) IN (SELECT k, name FROM dims)"));
         return new Query(
                 fact.fill(sql, 0).replace("FACTS", "(SELECT * FROM facts t WHERE " + few(fact, "t") + ") t"),

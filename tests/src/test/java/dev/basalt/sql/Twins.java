@@ -78,7 +78,14 @@ final class Twins implements AutoCloseable {
     /** The rows of {@code facts} that will be live once the clock has moved on, by their numbers. */
     private final TreeMap<Integer, Object[]> live = new TreeMap<>();
 
+    private final List<Row> originals = new ArrayList<>();
+
     Twins(Form form, int rows, long seed) throws SQLException {
+        this(form, rows, seed, List.of());
+    }
+
+    /** Half of the indexes, each a list of columns, are made before the first write and the rest in the midst of them. */
+    Twins(Form form, int rows, long seed, List<List<String>> indexes) throws SQLException {
         random = new Random(seed);
         idsPerShard = rows / SHARDS;
         long never = Duration.ofDays(1).toMillis();
@@ -94,15 +101,36 @@ final class Twins implements AutoCloseable {
         }
         facts = store.rows("facts");
         List<Object[]> dims = fillDims();
+        indexes.subList(0, indexes.size() / 2).forEach(this::index);
         IntStream.range(0, SHARDS * idsPerShard).forEach(this::put);
         settle(form == Form.MIXED ? Form.STRIPES : form);
         change();
+        indexes.subList(indexes.size() / 2, indexes.size()).forEach(this::index);
         settle(form == Form.MIXED ? Form.ROWS : form);
         change();
         settle(form == Form.MIXED ? Form.MEMTABLE : form);
         clock.advance(LIFETIME);
         copyToDuck("facts", live.values());
         copyToDuck("dims", dims);
+    }
+
+    private void index(List<String> columns) {
+        session.execute("CREATE INDEX ON facts (" + String.join(", ", columns) + ")")
+                .close();
+    }
+
+    /** As often as not, one that has been replaced or deleted, and so may have left entries in an index. */
+    Row anyRowEverWritten() {
+        int number = random.nextInt(originals.size());
+        boolean gone = random.nextBoolean();
+        while (gone
+                && live.containsKey(number)
+                && facts.schema().row(live.get(number)).equals(originals.get(number))) {
+            number = random.nextInt(originals.size());
+        }
+        return gone || !live.containsKey(number)
+                ? originals.get(number)
+                : facts.schema().row(live.get(number));
     }
 
     void settle(Form form) {
@@ -180,6 +208,9 @@ final class Twins implements AutoCloseable {
             word.isEmpty() ? null : "tag " + word.length()
         };
         Row typed = facts.schema().row(row);
+        if (number == originals.size()) {
+            originals.add(typed);
+        }
         int fate = random.nextInt(40);
         if (fate < 2) {
             facts.put(typed, LIFETIME.multipliedBy(1 + 1000 * fate));
