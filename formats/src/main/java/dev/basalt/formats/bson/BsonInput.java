@@ -31,6 +31,7 @@ public final class BsonInput extends BinaryInput {
     private final List<Member> inOrder = new ArrayList<>();
     private final List<Column> columns = new ArrayList<>();
     private final List<SourceType> stored = new ArrayList<>();
+    private final Names names = new Names();
     private MemorySegment bytes = MemorySegment.NULL;
     private byte[] scratch = {};
     private long position;
@@ -104,7 +105,7 @@ public final class BsonInput extends BinaryInput {
         }
         MemorySegment.copy(bytes, ValueLayout.JAVA_BYTE, position, scratch, 0, length);
         position += length;
-        return new Document(scratch, length);
+        return new Document(scratch, length, names);
     }
 
     private void survey(Document document) {

@@ -47,10 +47,12 @@ final class Document {
 
     private final byte[] bytes;
     private final ByteBuffer numbers;
+    private final Names names;
     private final Input input;
     private final BsonBinaryReader reader;
 
-    Document(byte[] bytes, int length) {
+    Document(byte[] bytes, int length, Names names) {
+        this.names = names;
         this.bytes = bytes;
         numbers = ByteBuffer.wrap(bytes, 0, length).order(ByteOrder.LITTLE_ENDIAN);
         input = new Input(numbers);
@@ -257,17 +259,22 @@ final class Document {
 
         @Override
         public String readString() {
-            return checked(getPosition() + Integer.BYTES, super.readString());
+            int start = getPosition() + Integer.BYTES;
+            String text = super.readString();
+            SourceType.checkText(bytes, start, getPosition() - start);
+            return text;
         }
 
         @Override
         public String readCString() {
-            return checked(getPosition(), super.readCString());
-        }
-
-        private String checked(int start, String text) {
-            SourceType.checkText(bytes, start, getPosition() - start);
-            return text;
+            int start = getPosition();
+            int end = start;
+            int hash = 0;
+            for (; bytes[end] != 0; end++) {
+                hash = 31 * hash + bytes[end];
+            }
+            skip(end + 1 - start);
+            return names.of(bytes, start, end, hash);
         }
     }
 }

@@ -1,7 +1,5 @@
 package dev.basalt.formats.parquet;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.basalt.core.row.Values;
 import dev.basalt.formats.binary.BinaryInput;
 import dev.basalt.formats.binary.SourceType;
@@ -17,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class Leaf {
     private final Pages pages;
     private final SourceType source;
-    private @Nullable Page page;
+
     private int at;
     private int size;
     private @Nullable ByteStrings checkedEntries;
@@ -35,16 +33,15 @@ final class Leaf {
     /** The entries left in the page in hand; 0 only at the column's end. */
     int available() throws IOException {
         if (at == size) {
-            page = pages.next();
+            size = pages.next();
             at = 0;
-            size = page == null ? 0 : page.size();
         }
         return size - at;
     }
 
     private Page page() throws IOException {
         BinaryInput.check(available() > 0, "a column ends before the last row");
-        return requireNonNull(page);
+        return pages.decoded();
     }
 
     int definition() throws IOException {
@@ -79,6 +76,23 @@ final class Leaf {
 
     /** Fills the vector of a column that is not nested, with no more rows than are {@link #available()}. */
     void fill(ValueWriter out, int rows) throws IOException {
+        CodedPage coded = pages.coded();
+        if (coded == null) {
+            copyDecoded(out, rows);
+        } else {
+            coded.fill(out.vector(), rows);
+        }
+        if (coded != null || !(page() instanceof Page.ByteArrayPage)) {
+            if (takesCodes(source)) {
+                useEntries(out, rows);
+            } else {
+                out.convert(source, rows);
+            }
+        }
+        at += rows;
+    }
+
+    private void copyDecoded(ValueWriter out, int rows) throws IOException {
         Page current = page();
         ColumnVector vector = out.vector();
         long[] longs = vector.longs();
@@ -100,14 +114,6 @@ final class Leaf {
                 }
             }
         }
-        if (!(current instanceof Page.ByteArrayPage)) {
-            if (takesCodes(source) && current instanceof Page.IntPage) {
-                useEntries(out, rows);
-            } else {
-                out.convert(source, rows);
-            }
-        }
-        at += rows;
     }
 
     /** Whether a dictionary's strings are the stored values as they are. */

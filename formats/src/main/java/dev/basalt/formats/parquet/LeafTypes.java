@@ -61,7 +61,8 @@ final class LeafTypes {
     }
 
     private static boolean needsNanos(Pages pages) throws IOException {
-        for (Page page = pages.next(); page != null; page = pages.next()) {
+        while (pages.next() > 0) {
+            Page page = pages.decoded();
             byte[][] values = ((Page.ByteArrayPage) page).values();
             for (int i = 0; i < page.size(); i++) {
                 if (!page.isNull(i) && littleEndian(values[i], 0, Long.BYTES).getLong() % 1000 != 0) {

@@ -2,8 +2,10 @@ package dev.basalt.formats.parquet;
 
 import static dev.basalt.formats.binary.BinaryInput.check;
 
+import dev.basalt.core.row.Values;
 import dev.basalt.formats.binary.BinaryInput;
 import dev.basalt.scan.ByteStrings;
+import dev.hardwood.internal.metadata.DataPageHeader;
 import dev.hardwood.internal.metadata.PageHeader;
 import dev.hardwood.internal.reader.Dictionary;
 import dev.hardwood.internal.reader.Page;
@@ -11,6 +13,7 @@ import dev.hardwood.internal.reader.PageDecoder;
 import dev.hardwood.internal.thrift.PageHeaderReader;
 import dev.hardwood.metadata.ColumnChunk;
 import dev.hardwood.metadata.ColumnMetaData;
+import dev.hardwood.metadata.Encoding;
 import dev.hardwood.metadata.RowGroup;
 import dev.hardwood.schema.ColumnSchema;
 import java.io.IOException;
@@ -34,15 +37,23 @@ final class Pages {
     private final Iterator<RowGroup> groups;
     private final ColumnSchema column;
     private final Codecs codecs = new Codecs();
+    private final boolean isFlat;
     private final boolean wantsCodes;
     private @Nullable ColumnMetaData chunk;
     private @Nullable Dictionary dictionary;
     private @Nullable ByteStrings entries;
+    private long @Nullable [] numbers;
+    private @Nullable Page decoded;
+    private @Nullable CodedPage coded;
     private long position;
     private long valuesLeft;
 
-    /** With {@code wantsCodes}, a page that uses a dictionary of strings comes as ints, which index {@link #entries()}. */
-    Pages(MemorySegment file, List<RowGroup> groups, ColumnSchema column, boolean wantsCodes) {
+    /**
+     * @param isFlat whether pages may be given as {@link #coded()}
+     * @param wantsCodes whether a page that uses a dictionary of strings gives ints, which index {@link #entries()}
+     */
+    Pages(MemorySegment file, List<RowGroup> groups, ColumnSchema column, boolean isFlat, boolean wantsCodes) {
+        this.isFlat = isFlat;
         this.file = file;
         this.groups = groups.iterator();
         this.column = column;
@@ -54,9 +65,20 @@ final class Pages {
         return Objects.requireNonNull(entries);
     }
 
-    /** A page of at least one entry, or null at the end. */
+    /** The page in hand, unless it is {@link #coded()}. */
+    Page decoded() {
+        return Objects.requireNonNull(decoded);
+    }
+
     @Nullable
-    Page next() throws IOException {
+    CodedPage coded() {
+        return coded;
+    }
+
+    /** Moves to the next page, and returns its count of entries; 0 at the end. */
+    int next() throws IOException {
+        decoded = null;
+        coded = null;
         while (valuesLeft > 0 || nextChunk()) {
             ColumnMetaData metadata = Objects.requireNonNull(chunk);
             ByteBuffer rest = file.asSlice(position, Math.min(file.byteSize() - position, Integer.MAX_VALUE - 8))
@@ -82,10 +104,32 @@ final class Pages {
             check(values >= 0 && values <= valuesLeft, "a page has more values than its column");
             valuesLeft -= values;
             if (values > 0) {
-                return new PageDecoder(metadata, column, codecs).decodePage(page, dictionary);
+                if (numbers != null && isCoded(header)) {
+                    coded = new CodedPage(
+                            decompress(metadata, header, body, Long.BYTES), column.maxDefinitionLevel() > 0, numbers);
+                } else {
+                    decoded = new PageDecoder(metadata, column, codecs).decodePage(page, dictionary);
+                }
+                return values;
             }
         }
-        return null;
+        return 0;
+    }
+
+    private boolean isCoded(PageHeader header) {
+        DataPageHeader data = header.dataPageHeader();
+        return header.type() == PageHeader.PageType.DATA_PAGE
+                && (data.encoding() == Encoding.RLE_DICTIONARY || data.encoding() == Encoding.PLAIN_DICTIONARY)
+                && (column.maxDefinitionLevel() == 0 || data.definitionLevelEncoding() == Encoding.RLE);
+    }
+
+    /** A copy, as the decompressors reuse their buffers. */
+    private byte[] decompress(ColumnMetaData metadata, PageHeader header, ByteBuffer body, int padding)
+            throws IOException {
+        int size = header.uncompressedPageSize();
+        byte[] plain = codecs.getDecompressor(metadata.codec()).decompress(body, size);
+        check(plain.length >= size, "a page has the wrong size");
+        return Arrays.copyOf(plain, size + padding);
     }
 
     private boolean nextChunk() {
@@ -96,6 +140,7 @@ final class Pages {
             position = next.chunkStartOffset();
             valuesLeft = chunk.numValues();
             dictionary = null;
+            numbers = null;
             check(
                     chunk.type() == column.type()
                             && (column.maxRepetitionLevel() > 0
@@ -118,11 +163,22 @@ final class Pages {
         int count = header.dictionaryPageHeader().numValues();
         int size = header.uncompressedPageSize();
         check(count <= size, "a dictionary has more entries than bytes");
-        byte[] plain = codecs.getDecompressor(metadata.codec()).decompress(body, size);
-        dictionary = Dictionary.parse(Arrays.copyOf(plain, size), count, column.type(), column.typeLength());
+        dictionary = Dictionary.parse(decompress(metadata, header, body, 0), count, column.type(), column.typeLength());
         if (wantsCodes && dictionary instanceof Dictionary.ByteArrayDictionary strings) {
             dictionary = new Dictionary.IntDictionary(rank(strings.values()));
         }
+        numbers = isFlat ? numbers(dictionary) : null;
+    }
+
+    private static long @Nullable [] numbers(Dictionary dictionary) {
+        return switch (dictionary) {
+            case Dictionary.LongDictionary longs -> longs.values();
+            case Dictionary.IntDictionary ints ->
+                Arrays.stream(ints.values()).asLongStream().toArray();
+            case Dictionary.DoubleDictionary doubles ->
+                Arrays.stream(doubles.values()).mapToLong(Values::sortable).toArray();
+            default -> null;
+        };
     }
 
     /** Sets the entries, and returns each string's place among them. */

@@ -57,13 +57,13 @@ public final class ParquetInput extends BinaryInput {
         FileSchema schema = FileSchema.fromSchemaElements(footer.schema());
         for (ColumnSchema column : schema.getColumns()) {
             boolean isFlat = column.fieldPath().elements().size() == 1 && column.maxRepetitionLevel() == 0;
-            SourceType source = LeafTypes.of(column, new Pages(bytes, groups, column, false));
+            SourceType source = LeafTypes.of(column, new Pages(bytes, groups, column, false, false));
             if (isFlat
                     && source.equals(SourceType.TEXT)
                     && FileTypes.DECIMAL_MARK.equals(footer.keyValueMetadata().get(typeKey(column.name())))) {
                 source = SourceType.spelledDecimal();
             }
-            leaves.add(new Leaf(new Pages(bytes, groups, column, isFlat && Leaf.takesCodes(source)), source));
+            leaves.add(new Leaf(new Pages(bytes, groups, column, isFlat, isFlat && Leaf.takesCodes(source)), source));
         }
         List<Field> fields = new ArrayList<>();
         for (SchemaNode node : schema.getRootNode().children()) {

@@ -39,10 +39,11 @@ public final class Damage {
             try {
                 Sample.read(reader, damaged).batches();
             } catch (FormatException e) {
+                if (e.getCause() instanceof Error) {
+                    throw new AssertionError("seed " + seed, e.getCause());
+                }
                 refused++;
-                assertFalse(
-                        e.getMessage().contains("Exception") || e.getCause() instanceof Error,
-                        "seed " + seed + ": " + e + " " + e.getCause());
+                assertFalse(e.getMessage().contains("Exception"), e.getMessage());
             }
             long allocated = threads.getCurrentThreadAllocatedBytes() - before;
             assertTrue(allocated < MAX_ALLOCATED_BYTES, "seed " + seed + " took " + allocated + " bytes");
