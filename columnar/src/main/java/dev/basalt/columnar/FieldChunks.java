@@ -127,7 +127,7 @@ final class FieldChunks {
         private final FieldReader reader = new FieldReader(field);
         private final ByteWriter text = new ByteWriter();
         private final Cells cell = new Cells(1);
-        private final @Nullable SplitReader cells = split == null ? null : split.reader();
+        private final @Nullable SplitReader cells = split == null ? null : new SplitReader(split);
         private @Nullable StringReader documents;
 
         /** The part that holds the path's column, or -1. The shapes alone know the places of some numbers. */

@@ -1,6 +1,7 @@
 package dev.basalt.columnar;
 
 import dev.basalt.columnar.encoding.Encoding;
+import dev.basalt.columnar.encoding.StringReader;
 import dev.basalt.columnar.encoding.StringValues;
 import dev.basalt.columnar.json.PathTree;
 import dev.basalt.core.io.ByteReader;
@@ -9,6 +10,9 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A chunk's values, of which the JSON documents are split into the parts that a {@link PathTree} lists. Each part is a
@@ -21,6 +25,9 @@ import java.util.List;
 final class SplitValues extends Chunks implements StringValues {
     private final PathTree paths;
     private final String name;
+
+    /** Made for the first reader of whole values. Scans of fields need none. */
+    private final AtomicReference<@Nullable RebuiltBlocks> rebuilt = new AtomicReference<>();
 
     private SplitValues(Stripe stripe, String name, PathTree paths, long entriesOffset) {
         super(stripe.file, stripe.cache, paths.partCount(), stripe.rows(), entriesOffset);
@@ -59,8 +66,22 @@ final class SplitValues extends Chunks implements StringValues {
     }
 
     @Override
-    public SplitReader reader() {
-        return new SplitReader(this);
+    public StringReader reader() {
+        RebuiltBlocks known = rebuilt.get();
+        if (known == null) {
+            rebuilt.compareAndSet(null, new RebuiltBlocks(this));
+            known = Objects.requireNonNull(rebuilt.get());
+        }
+        return known.reader();
+    }
+
+    @Override
+    void evict() {
+        super.evict();
+        RebuiltBlocks known = rebuilt.get();
+        if (known != null) {
+            known.evict();
+        }
     }
 
     List<ColumnUsage.Part> usage() {

@@ -190,11 +190,19 @@ public final class StripeWriter implements SortedFileWriter {
     /** May run on another thread. */
     private List<Encoded> encode(ChunkBuilder[] full, Aim aim) {
         @Nullable Draft[] drafts = new Draft[full.length];
+        @Nullable SplitDraft[] splits = new SplitDraft[full.length];
+        Aim ofKeys = aim;
+        for (int column = 0; column < full.length; column++) {
+            splits[column] = columns.holdsDocuments(column) ? SplitDraft.of(full[column], aim) : null;
+            // Beside documents, keys take little room in any encoding.
+            ofKeys = splits[column] != null ? Aim.SPEED : ofKeys;
+        }
         List<Encoded> encoded = new ArrayList<>();
         for (int column = 0; column < full.length; column++) {
             ChunkBuilder chunk = full[column];
-            SplitDraft split = columns.holdsDocuments(column) ? SplitDraft.of(chunk, aim) : null;
-            Draft draft = split != null ? null : chunk.draft(columns.isKey(column), aim);
+            SplitDraft split = splits[column];
+            boolean isKey = columns.isKey(column);
+            Draft draft = split != null ? null : chunk.draft(isKey, isKey ? ofKeys : aim);
             drafts[column] = draft;
             encoded.add(split != null ? split::write : file -> chunk.write(draft, file));
         }

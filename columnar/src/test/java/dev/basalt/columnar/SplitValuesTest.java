@@ -3,7 +3,9 @@ package dev.basalt.columnar;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.*;
 
+import dev.basalt.core.Cache;
 import dev.basalt.core.EntryCursor;
+import dev.basalt.core.Lookup;
 import dev.basalt.core.Mutation;
 import dev.basalt.core.filter.FilterBinder;
 import dev.basalt.core.filter.ScanCounters;
@@ -271,6 +273,30 @@ class SplitValuesTest {
                             List.of("{\"number\": 1}", 1L, JsonField.Kind.MISSING.code())),
                     stored.scan(request(names, Filter.less("id", 2), columns)));
             assertThrows(SchemaException.class, () -> names.column("$.number as long in id"));
+        }
+    }
+
+    @Test
+    void repeatedGetsAreServedFromBlocksThatAFullCacheDoesNotTake() {
+        IntFunction<String> value = row -> row % 5 == 0 ? "counter " + row : "{\"number\":" + row + ",\"state\":true}";
+        try (TestFile stored = cooled(1000, value)) {
+            Runnable getAll = () -> IntStream.range(0, 1000).forEach(row -> {
+                Lookup lookup = new Lookup(ByteBuffer.allocate(4).putInt(row).array());
+                assertTrue(stored.file.find(lookup));
+                assertEquals(value.apply(row), new String(lookup.value(), UTF_8));
+            });
+            Cache.Slots<String> other = stored.cache.slots(1);
+            other.put(0, "", stored.cache.usage().capacityBytes() / 2);
+            long loads = stored.cache.usage().loads();
+            getAll.run();
+            assertEquals(loads, stored.cache.usage().loads());
+            other.clear();
+            for (int round = 0; round < 5; round++) {
+                getAll.run();
+            }
+            assertTrue(stored.cache.usage().usedBytes() > 800 * 25);
+            stored.file.evict();
+            assertEquals(0, stored.cache.usage().usedBytes());
         }
     }
 }
