@@ -17,7 +17,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "inspect",
-        description = "Show which key ranges are hot or cold, and the size of each column and index.",
+        description = "Show which key ranges are hot or cold, and the size of each column, JSON path and index.",
         footer = {"", "Examples:", "  basalt inspect db flights", "  basalt inspect db/000012.stripes --format json"})
 @SuppressWarnings("NullAway.Init") // picocli fills in the arguments.
 final class InspectCommand extends Subcommand {
@@ -115,12 +115,20 @@ final class InspectCommand extends Subcommand {
 
     private static Map<String, ?> fields(TableReport.ColumnSize column) {
         return ImmutableMap.of(
-                "name", column.name(),
-                "type", column.type(),
-                "chunksByEncoding", column.chunksByEncoding(),
-                "bytes", column.storedBytes(),
-                "rawBytes", column.rawBytes(),
-                "ratio", Units.rounded(column.ratio(), 2));
+                "name",
+                column.name(),
+                "type",
+                column.type(),
+                "chunksByEncoding",
+                column.chunksByEncoding(),
+                "bytes",
+                column.storedBytes(),
+                "rawBytes",
+                column.rawBytes(),
+                "ratio",
+                Units.rounded(column.ratio(), 2),
+                "paths",
+                column.paths().stream().map(InspectCommand::fields).toList());
     }
 
     private static Map<String, ?> fields(TableReport.IndexSize size) {

@@ -97,14 +97,19 @@ record TableDrawing(Output out, TableReport table) {
         TablePrinter columns = new TablePrinter(out, INDENT, List.of("column", "type", "bytes", "ratio", "encoding"));
         for (TableReport.ColumnSize column :
                 table.columns().stream().limit(limit).toList()) {
-            columns.add(
-                    column.name(),
-                    column.type(),
-                    column.storedBytes(),
-                    Units.rounded(column.ratio(), 1),
-                    String.join(", ", column.chunksByEncoding().keySet()));
+            list(column, "", columns);
+            column.paths().forEach(path -> list(path, INDENT, columns));
         }
         columns.finish();
+    }
+
+    private static void list(TableReport.ColumnSize column, String indent, TablePrinter columns) {
+        columns.add(
+                indent + column.name(),
+                column.type(),
+                column.storedBytes(),
+                Units.rounded(column.ratio(), 1),
+                String.join(", ", column.chunksByEncoding().keySet()));
     }
 
     private static long entries(List<TableReport.Range> ranges) {

@@ -46,9 +46,16 @@ public record TableReport(
      *
      * @param chunksByEncoding how many of its chunks use each encoding
      * @param rawBytes its size with no encoding: the type's natural width, or the length of each string
+     * @param paths if its JSON documents are split: each path, the {@code (shapes)} and the {@code (rest)}, largest
+     *     first. They are part of {@code storedBytes}. A path whose type differs between stripes is listed for each.
      */
     public record ColumnSize(
-            String name, ColumnType type, Map<String, Integer> chunksByEncoding, long storedBytes, long rawBytes) {
+            String name,
+            ColumnType type,
+            Map<String, Integer> chunksByEncoding,
+            long storedBytes,
+            long rawBytes,
+            List<ColumnSize> paths) {
         public double ratio() {
             return (double) rawBytes / Math.max(1, storedBytes);
         }

@@ -24,10 +24,13 @@ import dev.basalt.report.TableReport;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Describes a store, a table or a file. */
 public final class Inspector {
@@ -189,9 +192,32 @@ public final class Inspector {
                     column.type(),
                     Collections.unmodifiableMap(encodings),
                     usages.stream().mapToLong(ColumnUsage::storedBytes).sum(),
-                    usages.stream().mapToLong(ColumnUsage::rawBytes).sum()));
+                    usages.stream().mapToLong(ColumnUsage::rawBytes).sum(),
+                    paths(usages)));
         });
-        sizes.sort(Comparator.comparingLong(TableReport.ColumnSize::storedBytes).reversed());
-        return List.copyOf(sizes);
+        return largestFirst(sizes.stream());
+    }
+
+    private static List<TableReport.ColumnSize> paths(List<ColumnUsage> usages) {
+        Map<List<Object>, List<ColumnUsage.Part>> byPath = usages.stream()
+                .flatMap(usage -> usage.parts().stream())
+                .collect(Collectors.groupingBy(
+                        part -> List.of(part.name(), part.type()), LinkedHashMap::new, Collectors.toList()));
+        return largestFirst(byPath.values().stream()
+                .map(parts -> new TableReport.ColumnSize(
+                        parts.getFirst().name(),
+                        parts.getFirst().type(),
+                        Collections.unmodifiableMap(parts.stream()
+                                .collect(Collectors.toMap(
+                                        ColumnUsage.Part::encoding, _ -> 1, Integer::sum, TreeMap::new))),
+                        parts.stream().mapToLong(ColumnUsage.Part::storedBytes).sum(),
+                        parts.stream().mapToLong(ColumnUsage.Part::rawBytes).sum(),
+                        List.of())));
+    }
+
+    private static List<TableReport.ColumnSize> largestFirst(Stream<TableReport.ColumnSize> sizes) {
+        return sizes.sorted(Comparator.comparingLong(TableReport.ColumnSize::storedBytes)
+                        .reversed())
+                .toList();
     }
 }

@@ -53,7 +53,7 @@ final class Contents {
         return all;
     }
 
-    private static NavigableMap<String, String> of(Snapshot db) {
+    static NavigableMap<String, String> of(Snapshot db) {
         NavigableMap<String, String> all = new TreeMap<>();
         for (String table : db.tables()) {
             all.put(

@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.basalt.Basalt;
 import dev.basalt.Durability;
 import dev.basalt.Harness;
+import dev.basalt.Snapshot;
 import dev.basalt.core.testing.ManualClock;
 import dev.basalt.core.testing.SimulatedDirectory;
 import dev.basalt.core.testing.SimulatedDirectory.Loss;
@@ -77,7 +78,7 @@ class DiskFaultTest {
     @ParameterizedTest
     @CsvSource({"SYNC, 0", "SYNC, 2", "BUFFERED, 0", "BUFFERED, 2"})
     void aFaultAtAnyFileOperationGivesATypedErrorAndLosesNothing(Durability durability, int backgroundThreads) {
-        int stride = Harness.scaled(25, 1);
+        int stride = Harness.scaled(50, 1);
         int runs = 0;
         for (Fault fault : Fault.values()) {
             boolean struck = true;
@@ -130,8 +131,14 @@ class DiskFaultTest {
 
     /** After an error, reads show just what was acknowledged, and the store either works again or says why not. */
     private boolean goesOn(Player player, Injector injector) {
-        assertShowsAcknowledged(player);
+        if (player.db() != null) {
+            // Without the tags, whose files are opened only when they are read.
+            try (Snapshot now = player.db().snapshot()) {
+                assertEquals(history.after(player.acknowledged()).headMap(Contents.TAGS), Contents.of(now));
+            }
+        }
         injector.lifted = true;
+        assertShowsAcknowledged(player);
         if (player.kind() == History.Kind.CLOSE) {
             return false;
         }

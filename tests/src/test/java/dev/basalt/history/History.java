@@ -65,6 +65,7 @@ final class History implements AutoCloseable {
     /** What a history must have come across to have tested anything. */
     enum Reached {
         STRIPES,
+        SPLIT_DOCUMENTS,
         MIXED_BASE,
         SEVERAL_RUNS,
         NARROWED_SLICE,
@@ -549,7 +550,11 @@ final class History implements AutoCloseable {
     }
 
     private void noteShape(ModelTable table) {
-        List<TableReport.Range> ranges = db.inspect(table.name).ranges();
+        TableReport report = db.inspect(table.name);
+        note(
+                Reached.SPLIT_DOCUMENTS,
+                report.columns().stream().anyMatch(column -> !column.paths().isEmpty()));
+        List<TableReport.Range> ranges = report.ranges();
         boolean stripes = ranges.stream().anyMatch(TableReport.Range::cold);
         note(Reached.STRIPES, stripes);
         note(Reached.MIXED_BASE, stripes && ranges.stream().anyMatch(range -> range.run() == 0 && !range.cold()));

@@ -55,6 +55,9 @@ class HistoryTest {
         if (setup.fileBytes() > MIB) {
             // A table fits in one file.
             missed.removeAll(Set.of(Reached.MIXED_BASE, Reached.NARROWED_SLICE));
+        } else {
+            // So small a file seldom has documents enough.
+            missed.remove(Reached.SPLIT_DOCUMENTS);
         }
         if (setup.layout() == LayoutPolicy.COLUMNS) {
             missed.remove(Reached.MIXED_BASE);

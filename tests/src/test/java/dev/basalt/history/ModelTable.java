@@ -1,8 +1,13 @@
 package dev.basalt.history;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.basalt.core.row.Cells;
+import dev.basalt.core.row.FieldReader;
 import dev.basalt.core.row.RowFormat;
 import dev.basalt.model.Column;
 import dev.basalt.model.ColumnType;
+import dev.basalt.model.JsonField;
 import dev.basalt.model.KeyRange;
 import dev.basalt.model.Row;
 import dev.basalt.model.Schema;
@@ -117,6 +122,19 @@ final class ModelTable {
                 : schema.row(schema.columns().stream()
                         .map(column -> cell(entry, column))
                         .toArray());
+    }
+
+    /** What a column scan gives for a name, which may be a JSON field's. */
+    Object scannedCell(Entry entry, String name) {
+        JsonField.Reference reference = JsonField.Reference.parse(name);
+        Object cell = cell(entry, scanned().column(reference == null ? name : reference.column()));
+        if (reference == null || cell == null) {
+            return cell;
+        }
+        byte[] document = cell instanceof String text ? text.getBytes(UTF_8) : (byte[]) cell;
+        Cells field = new Cells(1);
+        new FieldReader(reference.field()).read(document, 0, document.length, field, 0);
+        return field.get(0, reference.field().type());
     }
 
     static Object cell(Entry entry, Column column) {

@@ -2,10 +2,13 @@ package dev.basalt.history;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.basalt.core.filter.ScanNames;
+import dev.basalt.core.testing.RandomDocuments;
 import dev.basalt.core.testing.Samples;
 import dev.basalt.model.Column;
 import dev.basalt.model.ColumnType;
 import dev.basalt.model.Filter;
+import dev.basalt.model.JsonField;
 import dev.basalt.model.Schema;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -27,9 +30,11 @@ final class RandomValues {
             List.of(ColumnType.INT, ColumnType.LONG, ColumnType.TEXT, ColumnType.BYTES);
 
     private final Random random;
+    private final RandomDocuments documents;
 
     RandomValues(Random random) {
         this.random = random;
+        this.documents = new RandomDocuments(random, 0.005);
     }
 
     <T> T oneOf(List<T> choices) {
@@ -76,6 +81,12 @@ final class RandomValues {
         if (column.nullable() && random.nextInt(8) == 0) {
             return null;
         }
+        if (column.type().equals(ColumnType.JSON) && random.nextInt(8) > 0) {
+            return documents.document();
+        }
+        if (column.type().equals(ColumnType.BYTES) && random.nextInt(3) == 0) {
+            return documents.value();
+        }
         if (column.type().equals(ColumnType.BYTES) && random.nextBoolean()) {
             byte[] bytes = new byte[random.nextInt(200) == 0 ? random.nextInt(6000) : random.nextInt(40)];
             random.nextBytes(bytes);
@@ -98,8 +109,18 @@ final class RandomValues {
         };
     }
 
-    Filter filter(Schema schema, int depth) {
+    /** One of a table's columns, or sometimes a JSON field of one. */
+    Column scanned(Schema schema) {
         Column column = oneOf(schema.columns());
+        if (random.nextBoolean() || !List.of(ColumnType.BYTES, ColumnType.JSON).contains(column.type())) {
+            return column;
+        }
+        JsonField field = JsonField.of(oneOf(RandomDocuments.PATHS), oneOf(List.of(JsonField.Reading.values())));
+        return new ScanNames(schema).column(field.in(column.name()));
+    }
+
+    Filter filter(Schema schema, int depth) {
+        Column column = scanned(schema);
         Object value = cell(column);
         return switch (random.nextInt(depth == 0 ? 4 : 8)) {
             case 4, 5 -> Filter.not(filter(schema, depth - 1));

@@ -198,8 +198,7 @@ record Reads(Random random, ModelTable table, Handle handle, long nowMillis, Obs
 
     OpenScan columnScan(Span span) {
         RandomValues values = new RandomValues(random);
-        List<Column> columns = Stream.generate(
-                        () -> values.oneOf(table.scanned().columns()))
+        List<Column> columns = Stream.generate(() -> values.scanned(table.scanned()))
                 .limit(random.nextInt(5))
                 .toList();
         return columnScan(span, columns, random.nextInt(4) == 0 ? Filter.all() : values.filter(table.scanned(), 2));
@@ -209,13 +208,11 @@ record Reads(Random random, ModelTable table, Handle handle, long nowMillis, Obs
         Map<List<Object>, Integer> expected = new HashMap<>();
         for (Entry entry : table.rows.subMap(span.from(), span.to()).values()) {
             if (entry.expiresAt() > nowMillis
-                    && RandomValues.truth(
-                                    filter,
-                                    name -> ModelTable.cell(
-                                            entry, table.scanned().column(name)))
-                            > 0) {
+                    && RandomValues.truth(filter, name -> table.scannedCell(entry, name)) > 0) {
                 expected.merge(
-                        ModelTable.comparable(columns.size(), i -> ModelTable.cell(entry, columns.get(i))),
+                        ModelTable.comparable(
+                                columns.size(),
+                                i -> table.scannedCell(entry, columns.get(i).name())),
                         1,
                         Integer::sum);
             }
