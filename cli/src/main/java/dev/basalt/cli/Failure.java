@@ -25,7 +25,8 @@ final class Failure extends RuntimeException {
     static String describe(Throwable failure) {
         return switch (failure) {
             case StoreLockedException _ ->
-                failure.getMessage() + ". If basalt serve has it, send the server SQL, BASALT FLUSH, BASALT COMPACT or"
+                failure.getMessage()
+                        + ". If basalt serve has it, send the server SQL, TAG, BASALT FLUSH, BASALT COMPACT or"
                         + " BASALT COOL, for example with redis-cli";
             case Failure _, Mistake _, StatementException _, BasaltException _, IllegalArgumentException _ ->
                 String.valueOf(failure.getMessage());

@@ -76,6 +76,18 @@ public final class Main {
             sql.directory = Path.of(args.get(1));
             sql.text = args.get(2);
             return sql;
+        } else if (args.getFirst().equals("import") && args.size() == 4) {
+            ImportCommand load = new ImportCommand();
+            load.directory = Path.of(args.get(1));
+            load.tableName = args.get(2);
+            load.file = args.get(3);
+            return load;
+        } else if (args.getFirst().equals("export") && args.size() == 4) {
+            ExportCommand export = new ExportCommand();
+            export.directory = Path.of(args.get(1));
+            export.source = args.get(2);
+            export.target = args.get(3);
+            return export;
         }
         return null;
     }

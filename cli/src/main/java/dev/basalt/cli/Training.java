@@ -64,7 +64,7 @@ final class Training {
     }
 
     private static void transfer(String db, Path directory) {
-        for (String extension : List.of("parquet", "csv", "jsonl.zst", "json.gz")) {
+        for (String extension : List.of("parquet", "csv", "jsonl.zst", "json.gz", "avro", "arrow", "bson")) {
             String file = directory.resolve("out." + extension).toString();
             run(0, "export", db, "flights", file);
             run(0, "import", db, "copy", file, "--replace");

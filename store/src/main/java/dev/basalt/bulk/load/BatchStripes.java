@@ -32,41 +32,42 @@ public final class BatchStripes {
     /** Puts in {@code sizes} no less than the bytes of each row's value, and returns the largest. */
     public static int weigh(ColumnBatch batch, int[] sizes) {
         int rows = batch.size();
-        Arrays.fill(sizes, 0, rows, ROW_OVERHEAD_BYTES + batch.width() / Byte.SIZE);
+        int fixedBytes = ROW_OVERHEAD_BYTES + batch.width() / Byte.SIZE;
+        Arrays.fill(sizes, 0, rows, 0);
         for (int column = 0; column < batch.width(); column++) {
             ColumnVector vector = batch.column(column);
             if (vector.type().isStoredAsLong()) {
-                weighLongs(vector, rows, sizes);
+                fixedBytes += widestLong(vector, rows);
             } else {
                 weighStrings(vector, rows, sizes);
             }
         }
         int largest = 0;
         for (int row = 0; row < rows; row++) {
+            sizes[row] += fixedBytes;
             largest = Math.max(largest, sizes[row]);
         }
         return largest;
     }
 
     /** Every row counts as the widest, which spares a count of bits for each. */
-    private static void weighLongs(ColumnVector vector, int rows, int[] sizes) {
+    private static int widestLong(ColumnVector vector, int rows) {
         long[] values = vector.longs();
         long bits = 0;
         for (int row = 0; row < rows; row++) {
             bits |= values[row] ^ (values[row] >> 63);
         }
-        int bytes = vector.type().isFloating() ? Long.BYTES : varintBytes(bits << 1);
-        for (int row = 0; row < rows; row++) {
-            sizes[row] += bytes;
-        }
+        return vector.type().isFloating() ? Long.BYTES : varintBytes(bits << 1);
     }
 
     private static void weighStrings(ColumnVector vector, int rows, int[] sizes) {
         long[] indexes = vector.longs();
         ByteStrings strings = vector.strings();
+        boolean hasNulls = vector.hasNulls();
         for (int row = 0; row < rows; row++) {
-            int length = vector.isNull(row) ? 0 : strings.length((int) indexes[row]);
-            sizes[row] = (int) Math.min(Limits.BATCH_BYTES, (long) sizes[row] + length + varintBytes(length));
+            int length = hasNulls && vector.isNull(row) ? 0 : strings.length((int) indexes[row]);
+            long size = (long) sizes[row] + length + (length < 0x80 ? 1 : Integer.BYTES + 1);
+            sizes[row] = size < Limits.BATCH_BYTES ? (int) size : Limits.BATCH_BYTES;
         }
     }
 
