@@ -15,8 +15,26 @@ class AggregateTest extends SqlFixture {
         String measures =
                 "count(*), count(x), sum(x), avg(x), max(s), sum(DISTINCT x), bool_and(x > 5), count(*) FILTER (WHERE x > 10)";
         gives("5,4,55,13.75,é,35,false,2", "SELECT " + measures + " FROM t");
-        gives("5,4,55,13.75,é,35,false,2,15.0", "SELECT " + measures + ", median(x) FROM t");
+        gives("5,4,55,13.75,é,35,false,2,20", "SELECT " + measures + ", mode(x) FROM t");
         gives("0,-,-", "SELECT count(*), sum(x), median(x) FROM t WHERE id > 9");
+    }
+
+    @Test
+    void selectedQuantilesAreThoseOfASort() {
+        run(
+                "CREATE TABLE q AS SELECT i % 7 AS g, nullif(i * i % 1009 - 300, 0) AS few, i * 7919 % 70001 / 4e0 AS many FROM generate_series(1, 70000) z(i)");
+        store.cool();
+        for (double fraction : List.of(0.0, 0.01, 0.7, 1.0)) {
+            String query =
+                    "SELECT median(few), percentile_cont(?) WITHIN GROUP (ORDER BY many), percentile_disc(?) WITHIN GROUP (ORDER BY few) FILTER (WHERE g < 6)@ FROM q GROUP BY ROLLUP (g) ORDER BY g"
+                            .replace("?", "" + fraction);
+            assertFalse(rows("EXPLAIN " + query.replace("@", "")).contains("row by row"));
+            gives(rows(query.replace("@", ", bit_and(0)")), query.replace("@", ", 0"));
+        }
+        gives(
+                "15.0,5,20",
+                "SELECT median(x), percentile_disc(0.25) WITHIN GROUP (ORDER BY x), percentile_disc(0.51) WITHIN GROUP (ORDER BY x) FROM t");
+        fails(SqlState.INVALID, "SELECT percentile_cont(1.5) WITHIN GROUP (ORDER BY x) FROM t");
     }
 
     @Test

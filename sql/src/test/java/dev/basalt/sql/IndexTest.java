@@ -27,8 +27,8 @@ class IndexTest extends SqlFixture {
                     "SELECT id FROM orders WHERE customer IN (?, 9) AND total > 1",
                     5);
             plans(
-                    "Index orders_note_idx on orders (id) keys note LIKE 'n499%'",
-                    "SELECT id FROM orders WHERE note LIKE 'n499%'");
+                    "Index orders_note_idx on orders (id) keys note LIKE 'n4999%'",
+                    "SELECT id FROM orders WHERE note LIKE 'n4999%'");
             plans("Index orders_note_idx", "SELECT id FROM orders WHERE customer < 5 AND note = 'n1'");
             plans("Index by_customer", "UPDATE orders SET total = 0 WHERE customer = 5");
             plans("Index by_customer", "DELETE FROM orders WHERE customer = 5");

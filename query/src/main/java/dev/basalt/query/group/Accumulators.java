@@ -38,7 +38,8 @@ final class Accumulators {
     }
 
     /** Called for each measure before any batch. With no input, the measure counts rows. */
-    Reader measure(Measure.Kind kind, @Nullable Input input) {
+    Reader measure(Measure measure, @Nullable Input input) {
+        Measure.Kind kind = measure.kind();
         countsRows = true;
         if (input == null) {
             return (first, count, out) -> rows.read(first, count, out.longs());
@@ -51,7 +52,7 @@ final class Accumulators {
         if (kind == Measure.Kind.COUNT) {
             return counts;
         }
-        Value value = value(kind, input);
+        Value value = value(kind, measure.fraction(), input);
         int fewest = kind == Measure.Kind.VAR_SAMP ? 2 : 1;
         return (first, count, out) -> {
             counts.read(first, count, out);
@@ -71,7 +72,7 @@ final class Accumulators {
         long of(int group, long count, ByteStrings strings);
     }
 
-    private Value value(Measure.Kind kind, Input input) {
+    private Value value(Measure.Kind kind, double fraction, Input input) {
         if (kind == Measure.Kind.MIN || kind == Measure.Kind.MAX) {
             Extreme extreme =
                     share(kind, input, Extreme.class, () -> Extreme.of(input, kind == Measure.Kind.MAX, memory));
@@ -81,6 +82,13 @@ final class Accumulators {
             Moments moments = share(Measure.Kind.VAR_POP, input, Moments.class, () -> new Moments(input, memory));
             int lost = kind == Measure.Kind.VAR_SAMP ? 1 : 0;
             return (group, count, _) -> Values.sortable(moments.spread(group) / (count - lost));
+        }
+        if (kind == Measure.Kind.QUANTILE || kind == Measure.Kind.QUANTILE_VALUE) {
+            Quantiles all = share(Measure.Kind.QUANTILE, input, Quantiles.class, () -> new Quantiles(input, memory));
+            return kind == Measure.Kind.QUANTILE_VALUE
+                    ? (group, count, _) -> all.select(group, Quantiles.rank(fraction, (int) count))
+                    : (group, count, _) -> Values.sortable(Quantiles.interpolated(
+                            fraction, (int) count, rank -> Values.fromSortable(all.select(group, rank))));
         }
         Sum sum = share(Measure.Kind.SUM, input, Sum.class, () -> Sum.of(input, memory));
         if (!tallied && sum instanceof LongSum longs) {

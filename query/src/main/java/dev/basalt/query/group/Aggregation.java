@@ -46,10 +46,10 @@ public final class Aggregation {
             if (measure.distinct() && kind != Measure.Kind.MIN && kind != Measure.Kind.MAX) {
                 readers.add(distinct.computeIfAbsent(
                                 column, _ -> new DistinctValues(column, types.get(column), grouper != null, memory))
-                        .measure(kind));
+                        .measure(measure));
             } else {
                 readers.add(accumulators.measure(
-                        kind, column == Measure.ROWS ? null : new Input(column, types.get(column))));
+                        measure, column == Measure.ROWS ? null : new Input(column, types.get(column))));
             }
         }
         accumulators.makeRoom(1);

@@ -27,8 +27,8 @@ final class DistinctValues {
         this.pair = new ColumnBatch(vectors);
     }
 
-    Accumulators.Reader measure(Measure.Kind kind) {
-        return accumulators.measure(kind, value);
+    Accumulators.Reader measure(Measure measure) {
+        return accumulators.measure(measure, value);
     }
 
     void add(ColumnBatch batch, Groups groups) {

@@ -57,6 +57,7 @@ final class Normalizer extends SqlShuttle {
         SqlCall ready = switch (call.getKind()) {
             case AND, OR, UNION -> balanced(call);
             case OVER -> withoutFilter(call);
+            case FILTER -> filteringItsOrder(call);
             case EQUALS, NOT_EQUALS, LESS_THAN, LESS_THAN_OR_EQUAL, GREATER_THAN, GREATER_THAN_OR_EQUAL ->
                 call.operand(0) instanceof SqlCall left
                                 && left.getKind() == SqlKind.ROW
@@ -156,16 +157,34 @@ final class Normalizer extends SqlShuttle {
         SqlNode value = aggregate.operand(0);
         aggregate.setOperand(
                 0,
-                SqlCase.createSwitched(
-                        position,
-                        null,
-                        SqlNodeList.of(filter.operand(1)),
-                        SqlNodeList.of(
-                                value instanceof SqlIdentifier name && name.isStar()
-                                        ? SqlLiteral.createBoolean(true, position)
-                                        : value),
-                        null));
+                onlyWhere(
+                        filter,
+                        value instanceof SqlIdentifier name && name.isStar()
+                                ? SqlLiteral.createBoolean(true, position)
+                                : value));
         over.setOperand(0, aggregate);
         return over;
+    }
+
+    /** Nor can it find the type of a percentile_disc that has a FILTER. */
+    private static SqlCall filteringItsOrder(SqlCall filter) {
+        if (!(filter.operand(0) instanceof SqlCall within
+                && within.getKind() == SqlKind.WITHIN_GROUP
+                && ((SqlCall) within.operand(0)).getOperator().getName().equalsIgnoreCase("PERCENTILE_DISC"))) {
+            return filter;
+        }
+        SqlNodeList order = within.operand(1);
+        order.set(0, onlyWhere(filter, order.getFirst()));
+        return within;
+    }
+
+    private static SqlNode onlyWhere(SqlCall filter, SqlNode value) {
+        if (!WindowCalls.withoutDirection(value).equals(value)) {
+            SqlCall direction = (SqlCall) value;
+            direction.setOperand(0, onlyWhere(filter, direction.operand(0)));
+            return direction;
+        }
+        return SqlCase.createSwitched(
+                filter.getParserPosition(), null, SqlNodeList.of(filter.operand(1)), SqlNodeList.of(value), null);
     }
 }

@@ -3,9 +3,8 @@ package dev.basalt.sql.rows;
 import dev.basalt.model.ColumnType;
 import dev.basalt.model.DataException;
 import dev.basalt.model.SchemaException;
+import dev.basalt.query.group.Quantiles;
 import dev.basalt.query.rows.SortKey;
-import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -38,13 +37,8 @@ final class Ranked {
             } else if (continuous) {
                 return interpolated(rows, column, key.descending() ? 1 - fraction : fraction);
             }
-            int rank = Math.max(
-                    1,
-                    BigDecimal.valueOf(fraction)
-                            .multiply(BigDecimal.valueOf(rows.size()))
-                            .setScale(0, RoundingMode.CEILING)
-                            .intValue());
-            return sorted(rows, column)[key.descending() ? rows.size() - rank : rank - 1];
+            int rank = Quantiles.rank(fraction, rows.size());
+            return sorted(rows, column)[key.descending() ? rows.size() - 1 - rank : rank];
         });
     }
 
@@ -81,10 +75,6 @@ final class Ranked {
                 .mapToDouble(row -> row[column] instanceof Number value ? value.doubleValue() : Double.NaN)
                 .toArray();
         Arrays.sort(values);
-        double place = fraction * (values.length - 1);
-        double below = values[(int) Math.floor(place)];
-        double above = values[(int) Math.ceil(place)];
-        double share = place - Math.floor(place);
-        return below == above ? below : below * (1 - share) + above * share;
+        return Quantiles.interpolated(fraction, values.length, rank -> values[rank]);
     }
 }

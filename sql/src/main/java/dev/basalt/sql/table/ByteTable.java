@@ -32,6 +32,11 @@ record ByteTable(TableReader table) implements StoredTable {
     }
 
     @Override
+    public long estimateColdRows(KeyRange range) {
+        return table.estimateColdRows(range);
+    }
+
+    @Override
     public KeyRange equalTo(Object... leadingColumns) {
         return KeyRange.closed(bytes(leadingColumns), bytes(leadingColumns));
     }

@@ -2,6 +2,7 @@ package dev.basalt.sql.table;
 
 import dev.basalt.Batch;
 import dev.basalt.model.Column;
+import dev.basalt.model.KeyRange;
 import dev.basalt.model.Schema;
 import dev.basalt.scan.ColumnSource;
 import java.time.Instant;
@@ -22,6 +23,9 @@ public sealed interface StoredTable extends RowOrder permits ByteTable, TypedTab
     default List<Column> key() {
         return schema().key();
     }
+
+    /** How many of the rows lie in stripes. */
+    long estimateColdRows(KeyRange range);
 
     /** By name. */
     List<StoredIndex> indexes();

@@ -30,6 +30,11 @@ record TypedTable(RecordReader<Row> table) implements StoredTable {
     }
 
     @Override
+    public long estimateColdRows(KeyRange range) {
+        return table.estimateColdRows(range);
+    }
+
+    @Override
     public KeyRange equalTo(Object... leadingColumns) {
         return KeyRange.prefix(table.key(leadingColumns));
     }

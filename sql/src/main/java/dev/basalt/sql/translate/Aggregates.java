@@ -1,16 +1,11 @@
 package dev.basalt.sql.translate;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.basalt.model.ColumnType;
 import dev.basalt.model.SchemaException;
-import dev.basalt.query.expr.Casts;
-import dev.basalt.query.expr.Choice;
 import dev.basalt.query.expr.Constant;
 import dev.basalt.query.expr.Expr;
-import dev.basalt.query.expr.RowFunction;
-import dev.basalt.query.group.Measure;
 import dev.basalt.query.plan.Plan;
 import dev.basalt.sql.model.SqlState;
 import dev.basalt.sql.rows.Fold;
@@ -23,7 +18,6 @@ import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.util.ImmutableBitSet;
-import org.jspecify.annotations.Nullable;
 
 /** GROUP BY. Each grouping set is a grouping of its own, vectorised if all its aggregates can be. */
 final class Aggregates {
@@ -103,11 +97,9 @@ final class Aggregates {
         List<Integer> keys = set.asList().stream().map(rows::column).toList();
         List<Fold<?>> folds =
                 calls.stream().<Fold<?>>map(call -> fold(rows, call)).toList();
-        boolean vectorised = calls.stream().allMatch(Aggregates::isMeasure);
-        Plan plan;
-        if (vectorised) {
-            plan = measured(rows, keys, calls);
-        } else {
+        Plan plan = Measures.group(rows, keys, calls);
+        boolean vectorised = plan != null;
+        if (plan == null) {
             List<ColumnType> types = new ArrayList<>();
             keys.forEach(key -> types.add(rows.step.types().get(key)));
             folds.forEach(fold -> types.add(fold.type()));
@@ -118,77 +110,8 @@ final class Aggregates {
                 .giving(() -> keys.isEmpty() ? 1 : input.rows().getAsDouble() * GROUPS_A_ROW);
     }
 
-    private static Plan measured(Relation rows, List<Integer> keys, List<AggregateCall> calls) {
-        List<Measure> measures = new ArrayList<>();
-
-        for (AggregateCall call : calls) {
-            List<Expr> columns = rows.step.columns();
-            List<Expr> arguments = call.getArgList().stream()
-                    .map(rows::column)
-                    .map(columns::get)
-                    .toList();
-            Measure.Kind kind = requireNonNull(kind(call));
-            Expr value = arguments.isEmpty() ? Constant.of(true) : arguments.getFirst();
-            value = isVariance(kind) ? Casts.cast(value, ColumnType.DOUBLE) : value;
-            value = countsTruths(call) ? onlyWhere(value, value) : value;
-            value = call.hasFilter() ? onlyWhere(columns.get(rows.column(call.filterArg)), value) : value;
-            int column = arguments.isEmpty() && !call.hasFilter()
-                    ? Measure.ROWS
-                    : rows.columnsFor(List.of(value)).getFirst();
-            measures.add(new Measure(kind, column, call.isDistinct()));
-        }
-        Step groups = rows.step.then(new Plan.Group(rows.step.plan(), keys, measures), null);
-        List<Expr> outputs = groups.columns();
-        for (int i = 0; i < calls.size(); i++) {
-            if (name(calls.get(i)).startsWith("STDDEV")) {
-                outputs.set(keys.size() + i, root(outputs.get(keys.size() + i)));
-            }
-        }
-        return groups.project(outputs, null).plan();
-    }
-
-    /** Unlike SQL's sqrt, it takes NaN. */
-    private static Expr root(Expr variance) {
-        return new RowFunction(
-                ColumnType.DOUBLE,
-                List.of(variance),
-                true,
-                () -> call -> call.giveValue(Math.sqrt((Double) requireNonNull(call.get(0)))));
-    }
-
-    private static Expr onlyWhere(Expr condition, Expr value) {
-        return Choice.when(List.of(condition), List.of(value, new Constant(value.type(), null)));
-    }
-
-    private static boolean isVariance(Measure.Kind kind) {
-        return kind == Measure.Kind.VAR_POP || kind == Measure.Kind.VAR_SAMP;
-    }
-
-    private static boolean countsTruths(AggregateCall call) {
-        return name(call).equals("COUNTIF") || name(call).equals("COUNT_IF");
-    }
-
-    private static String name(AggregateCall call) {
+    static String name(AggregateCall call) {
         return call.getAggregation().getName().toUpperCase(Locale.ROOT);
-    }
-
-    private static Measure.@Nullable Kind kind(AggregateCall call) {
-        return switch (name(call)) {
-            case "COUNT", "COUNTIF", "COUNT_IF" -> Measure.Kind.COUNT;
-            case "SUM" -> Measure.Kind.SUM;
-            case "AVG" -> Measure.Kind.AVG;
-            case "MIN", "EVERY", "BOOL_AND", "ANY_VALUE" -> Measure.Kind.MIN;
-            case "MAX", "SOME", "BOOL_OR" -> Measure.Kind.MAX;
-            case "VAR_POP", "STDDEV_POP" -> Measure.Kind.VAR_POP;
-            case "VAR_SAMP", "VARIANCE", "STDDEV_SAMP", "STDDEV" -> Measure.Kind.VAR_SAMP;
-            default -> null;
-        };
-    }
-
-    private static boolean isMeasure(AggregateCall call) {
-        Measure.Kind kind = kind(call);
-        // Distinct integers may be equal as doubles.
-        return kind != null && call.getArgList().size() <= 1 && !(isVariance(kind) && call.isDistinct());
     }
 
     /** Also checks the arguments of an aggregate that will be vectorised. */

@@ -37,7 +37,8 @@ final class ScanPlanner {
     private static final double INDEXED_ROW = 1500;
 
     private static final double SCAN_START = 20_000;
-    private static final double SCANNED_ROW = 6;
+    private static final double HOT_ROW = 40;
+    private static final double COLD_ROW = 1;
 
     private final Translator translator;
     private final TableScan scan;
@@ -68,7 +69,8 @@ final class ScanPlanner {
     private double affordableRows() {
         double time = 0;
         for (KeyRange range : primary.search.ranges) {
-            time += SCAN_START + SCANNED_ROW * table.estimateRows(range);
+            long cold = table.estimateColdRows(range);
+            time += SCAN_START + COLD_ROW * cold + HOT_ROW * Math.max(0, table.estimateRows(range) - cold);
         }
         return time / INDEXED_ROW;
     }
