@@ -161,8 +161,8 @@ public final class Block {
         settledWidth = width;
     }
 
-    /** Parses, profiles and packs the chunk. */
-    void read(RecordParser parser) {
+    /** Parses, profiles and packs the chunk, given the profiles of the file's first. */
+    void read(RecordParser parser, Map<String, Profile> opening) {
         rows = 0;
         narrowTo(dialect.columns().size());
         for (int i = 0; i < names.size(); i++) {
@@ -173,7 +173,7 @@ public final class Block {
         packed.clear();
         Spool.packLines(packed, lines, rows);
         for (int i = 0; i < names.size(); i++) {
-            profiles.add(profiler.profile(columns[i], rows, lines));
+            profiles.add(profiler.profile(columns[i], rows, lines, opening.get(names.get(i))));
             columns[i].writeTo(packed, rows);
         }
     }

@@ -22,7 +22,7 @@ final class HeaderCheck {
         }
         CellColumn cell = new CellColumn();
         cell.set(0, heading.written().toCharArray(), 0, heading.written().length(), false);
-        List<Trait> own = profiler.profile(cell, 1, new long[1]).families();
+        List<Trait> own = profiler.profile(cell, 1, new long[1], null).families();
         boolean marked = heading.quoted() && !quotesWords && heading.written().indexOf(dialect.delimiter()) < 0;
         someValue |= !own.isEmpty();
         someName = marked || !(own.isEmpty() || own.equals(families));

@@ -14,7 +14,8 @@ final class NumberRange {
     private static final long FEW_DIGITS = 1_000_000_000_000_000L;
 
     private boolean fractional;
-    private boolean grouped;
+    /** As {@link NumberScanner#group()}, of the first cell that has one. */
+    private int group;
     /** Whether some cell has both groups and a fraction, as no list, code or address would. */
     private boolean groupsProved;
     /** Whether a double would drop a zero that was written, as in 12.50. */
@@ -41,8 +42,8 @@ final class NumberRange {
     }
 
     void add(NumberScanner number) {
-        grouped |= number.isGrouped();
-        groupsProved |= number.isGrouped() && number.hasFraction();
+        group = group == 0 ? number.group() : group;
+        groupsProved |= number.group() != 0 && number.hasFraction();
         if (number.isShort() && !number.hasExponent() && number.scale() <= Decimals.LONG_DIGITS) {
             add(number.unscaled(), number.scale());
             return;
@@ -64,7 +65,7 @@ final class NumberRange {
 
     void add(NumberRange other) {
         fractional |= other.fractional;
-        grouped |= other.grouped;
+        group = group == 0 ? other.group : group;
         groupsProved |= other.groupsProved;
         trailingZeros |= other.trailingZeros;
         beyondLong |= other.beyondLong;
@@ -80,7 +81,11 @@ final class NumberRange {
     }
 
     boolean isGrouped() {
-        return grouped;
+        return group != 0;
+    }
+
+    int group() {
+        return group;
     }
 
     boolean areGroupsProved() {

@@ -23,6 +23,13 @@ final class Profile {
     final NumberRange withPoint = new NumberRange();
     final NumberRange withComma = new NumberRange();
 
+    /** An empty profile for a later chunk, which need not look for examples of what this one has seen. */
+    Profile sequel() {
+        Profile sequel = new Profile();
+        sequel.examples.putAll(examples);
+        return sequel;
+    }
+
     boolean has(Trait trait) {
         return examples.containsKey(trait);
     }

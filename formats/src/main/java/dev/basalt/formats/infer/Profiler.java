@@ -4,6 +4,8 @@ import com.google.common.base.Ascii;
 import dev.basalt.formats.text.NumberScanner;
 import dev.basalt.formats.text.TimeScanner;
 import dev.basalt.formats.text.Words;
+import dev.basalt.scan.ColumnBatch;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the traits of a chunk's cells. For one thread. */
 final class Profiler {
@@ -25,8 +27,10 @@ final class Profiler {
         this.dialect = dialect;
     }
 
-    Profile profile(CellColumn column, int rows, long[] rowLines) {
-        profile = new Profile();
+    /** The {@code opening} is the column's profile in the file's first chunk, if that is an earlier one. */
+    Profile profile(CellColumn column, int rows, long[] rowLines, @Nullable Profile opening) {
+        profile = opening == null ? new Profile() : opening.sequel();
+        boolean words = opening != null && opening.count(Trait.WORD) > ColumnBatch.CAPACITY / 2;
         cells = column;
         lines = rowLines;
         for (int from = 0, to; from < rows; from = to) {
@@ -34,7 +38,13 @@ final class Profiler {
             int form = cells.form(from);
             switch (form) {
                 case CellColumn.NULL -> {}
-                case CellColumn.TEXT -> addTexts(from, to);
+                case CellColumn.TEXT -> {
+                    if (words) {
+                        addFamily(Trait.WORD, from, to);
+                    } else {
+                        addTexts(from, to);
+                    }
+                }
                 case CellColumn.VERBATIM -> addFamily(Trait.WORD, from, to);
                 case CellColumn.NESTED -> addFamily(Trait.NESTED, from, to);
                 case CellColumn.DATE, CellColumn.TIME, CellColumn.SPACED_TIME, CellColumn.INSTANT ->
@@ -157,7 +167,7 @@ final class Profiler {
             note(Trait.BARE_EXPONENT, row);
         }
         if (number.isNegative() || number.hasPlus()) {
-            note(number.hasPlus() ? Trait.PLUS : Trait.NEGATIVE, row);
+            note(number.hasPlus() ? Trait.PLUS : number.isAccounting() ? Trait.ACCOUNTING : Trait.NEGATIVE, row);
         }
     }
 

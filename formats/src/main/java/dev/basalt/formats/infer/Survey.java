@@ -13,12 +13,12 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -38,10 +38,10 @@ final class Survey {
     private static final int MOST_PENDING_COLUMNS = 4096;
     private static final int MOST_PENDING_CHARACTERS = 4 << 20;
 
-    private record Work(Block block, RecordParser parser) implements Callable<Work> {
+    private record Work(Block block, RecordParser parser, Map<String, Profile> opening) implements Callable<Work> {
         @Override
         public Work call() {
-            block.read(parser);
+            block.read(parser, opening);
             return this;
         }
     }
@@ -53,6 +53,9 @@ final class Survey {
     private final List<Profile> profiles = new ArrayList<>();
     private final Deque<Future<Work>> pending = new ArrayDeque<>();
     private final Deque<Work> idle = new ArrayDeque<>();
+    /** The profiles of the first chunk, which is parsed before any other starts. */
+    private final Map<String, Profile> opening = new HashMap<>();
+
     private long pendingCharacters;
     private boolean quotesWords;
 
@@ -78,17 +81,20 @@ final class Survey {
             for (boolean first = true; ; first = false) {
                 if (idle.isEmpty()) {
                     Block block = new Block(file, dialect);
-                    idle.push(new Work(block, parsers.apply(block)));
+                    idle.push(new Work(block, parsers.apply(block), opening));
                 }
                 Work work = idle.pop();
                 if (!fill(cutter, work.block().chunk())) {
                     break;
                 }
                 pendingCharacters += characters(work);
-                // A small file starts no thread.
-                pending.add(first ? CompletableFuture.completedFuture(work.call()) : threads.submit(work));
+                if (first) {
+                    open(work.call());
+                } else {
+                    pending.add(threads.submit(work));
+                }
                 while (!pending.isEmpty() && (pending.getFirst().isDone() || isBusy())) {
-                    takeIn();
+                    takeIn(await(pending.remove()));
                 }
             }
             drain();
@@ -118,12 +124,19 @@ final class Survey {
 
     private void drain() {
         while (!pending.isEmpty()) {
-            takeIn();
+            takeIn(await(pending.remove()));
         }
     }
 
-    private void takeIn() {
-        Work work = await(pending.remove());
+    private void open(Work first) {
+        Block block = first.block();
+        for (int i = 0; i < block.names().size(); i++) {
+            opening.put(block.names().get(i), block.profiles().get(i));
+        }
+        takeIn(first);
+    }
+
+    private void takeIn(Work work) {
         Block block = work.block();
         List<Chunk.Fault> faults = block.chunk().faults();
         if (!faults.isEmpty()) {

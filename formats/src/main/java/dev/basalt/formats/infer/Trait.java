@@ -32,6 +32,8 @@ enum Trait {
     /** A whole number with a plus sign, as a telephone number has. */
     PLUS,
     NEGATIVE,
+    /** (3) or 3-, a mark or a grade unless it stands among fractions. */
+    ACCOUNTING,
 
     NOT_DAY_FIRST,
     NOT_MONTH_FIRST,

@@ -3,6 +3,7 @@ package dev.basalt.formats.infer;
 import com.google.common.base.CharMatcher;
 import dev.basalt.formats.model.ReadOptions;
 import dev.basalt.model.ColumnType;
+import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +31,8 @@ final class Verdicts {
     private boolean pointShown;
 
     private boolean commaShown;
+    /** What is shown to part thousands in some column. */
+    private final BitSet groupsShown = new BitSet();
 
     Verdicts(ReadOptions options, Dialect dialect, boolean quotesWords, List<Profile> profiles) {
         this.options = options;
@@ -40,14 +43,17 @@ final class Verdicts {
             bareValues |= profile.has(Trait.BARE);
             quotesAllNeeded &= !bareValues && !profile.has(Trait.MARKED_AS_TEXT) && !profile.has(Trait.WORD);
             if (profile.families().equals(List.of(Trait.NUMBER))) {
-                pointShown |= !profile.has(Trait.NOT_POINT)
-                        && profile.has(Trait.NOT_COMMA)
-                        && profile.withPoint.hasFractions();
-                commaShown |= !profile.has(Trait.NOT_COMMA)
-                        && profile.has(Trait.NOT_POINT)
-                        && profile.withComma.hasFractions();
+                pointShown |= !profile.has(Trait.NOT_POINT) && profile.has(Trait.NOT_COMMA) && shows(profile.withPoint);
+                commaShown |= !profile.has(Trait.NOT_COMMA) && profile.has(Trait.NOT_POINT) && shows(profile.withComma);
             }
         }
+    }
+
+    private boolean shows(NumberRange range) {
+        if (range.areGroupsProved()) {
+            groupsShown.set(range.group());
+        }
+        return range.hasFractions();
     }
 
     /** For a type that is given, only the notation is open, and a doubt about that stops the import. */
@@ -149,12 +155,12 @@ final class Verdicts {
                     + " makes numbers of them");
         }
         if (options.decimalMark() == null && !range.areGroupsProved()) {
-            if (range.isGrouped()) {
+            if (range.isGrouped() && !groupsShown.get(range.group())) {
                 return text(
                         "its digits may be grouped in thousands, or be codes or lists; for numbers, say --decimal-mark "
                                 + (mark == '.' ? "point" : "comma"));
             }
-            if (mark == ',' && dialect.delimiter() == ',') {
+            if (mark == ',' && dialect.delimiter() == ',' && !groupsShown.get('.') && range.hasFractions()) {
                 return text(profile.example(Trait.NOT_POINT)
                         + ", a fraction or a list; for a fraction, say --decimal-mark comma");
             }
@@ -165,6 +171,9 @@ final class Verdicts {
     private static @Nullable Trait codeAmong(Profile profile, NumberRange range) {
         if (profile.has(Trait.LEADING_ZERO)) {
             return Trait.LEADING_ZERO;
+        }
+        if (profile.has(Trait.ACCOUNTING) && !range.hasFractions() && !range.isGrouped()) {
+            return Trait.ACCOUNTING;
         }
         if (range.hasFractions() || profile.has(Trait.NEGATIVE)) {
             return null;
@@ -187,17 +196,24 @@ final class Verdicts {
                     + ", so its numbers keep to no one --decimal-mark");
         }
         if (point && comma && profile.has(Trait.MARK_MATTERS)) {
-            // Semicolons come from places that write a thousand as 1.000.
-            point = !profile.withPoint.isGrouped()
-                    && (dialect.delimiter() == ',' || (!commaShown && (pointShown || dialect.delimiter() != ';')));
-            comma = !profile.withComma.isGrouped() && dialect.delimiter() != ',' && commaShown && !pointShown;
-            if (!point && !comma) {
+            point = profile.withPoint.isGrouped() ? groupsShown.get(',') && !commaShown : isPointUsual();
+            comma = commaShown
+                    && !pointShown
+                    && (profile.withComma.isGrouped() ? groupsShown.get('.') : dialect.delimiter() != ',');
+            if (point == comma) {
                 return text(profile.example(Trait.MARK_MATTERS)
                         + ", where the mark may part thousands or a fraction; say --decimal-mark point or comma");
             }
         }
         return new Verdict(
                 ColumnType.TEXT, new Notation(point ? '.' : ',', usual.dayFirst(), usual.shortYears()), null);
+    }
+
+    /** Semicolons come from places that write a thousand as 1.000. */
+    private boolean isPointUsual() {
+        return (commaShown && !pointShown)
+                ? dialect.delimiter() == ',' && groupsShown.isEmpty()
+                : pointShown || dialect.delimiter() != ';';
     }
 
     private Verdict inferTimes(Profile profile, boolean zoned) {

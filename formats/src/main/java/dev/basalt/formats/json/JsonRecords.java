@@ -18,7 +18,7 @@ import tools.jackson.core.exc.StreamConstraintsException;
 import tools.jackson.core.json.JsonFactory;
 import tools.jackson.core.json.JsonReadFeature;
 
-/** Puts objects into a block, a column for each key. An array or object within one is kept as the text that it has. */
+/** Puts objects into a block, a column for each key. An array or object within one keeps its text, less any indenting. */
 final class JsonRecords implements RecordParser {
     private static final JsonFactory FACTORY = JsonFactory.builder()
             .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
@@ -46,32 +46,57 @@ final class JsonRecords implements RecordParser {
     @Override
     public void parse(Chunk chunk) {
         text = chunk.text();
-        for (int record = 0; record < chunk.size(); record++) {
-            base = chunk.start(record);
-            int length = chunk.start(record + 1) - base;
-            try (JsonParser parser = FACTORY.createParser(ObjectReadContext.empty(), text, base, length)) {
-                readObject(parser);
-            } catch (StreamConstraintsException e) {
-                block.fail("it is nested deeper than the limit of " + Limits.JSON_DEPTH);
-            } catch (JacksonException e) {
-                String line = chunk.record(record);
-                if (line.indexOf('\0') >= 0 || !UTF_8.newEncoder().canEncode(line)) {
-                    block.failAsNotText();
-                }
-                block.fail("it is not valid JSON: "
-                        + Splitter.onPattern(" \\((for|start marker)|: enable")
-                                .split(e.getOriginalMessage())
-                                .iterator()
-                                .next());
-            }
-            block.endRecord(record);
+        for (int record = readWhileSound(chunk, 0); record < chunk.size(); record = readWhileSound(chunk, record + 1)) {
+            block.dropRecord();
+            readAlone(chunk, record);
         }
     }
 
-    private void readObject(JsonParser parser) {
+    /** Reads with one parser, and returns the first record that is not one object from its start to its end. */
+    private int readWhileSound(Chunk chunk, int first) {
+        int record = first;
+        try (JsonParser parser = parser(chunk, first, chunk.size())) {
+            while (record < chunk.size() && readObject(parser) && tokenStart(parser) == chunk.start(record + 1) - 2) {
+                block.endRecord(record++);
+            }
+            return record;
+        } catch (JacksonException e) {
+            return record;
+        }
+    }
+
+    private void readAlone(Chunk chunk, int record) {
+        try (JsonParser parser = parser(chunk, record, record + 1)) {
+            if (!readObject(parser)) {
+                block.fail("a record must be a JSON object");
+            } else if (parser.nextToken() != null) {
+                block.fail("more follows the object on its line");
+            }
+        } catch (StreamConstraintsException e) {
+            block.fail("it is nested deeper than the limit of " + Limits.JSON_DEPTH);
+        } catch (JacksonException e) {
+            String line = chunk.record(record);
+            if (line.indexOf('\0') >= 0 || !UTF_8.newEncoder().canEncode(line)) {
+                block.failAsNotText();
+            }
+            // What follows these words is advice for Jackson's programmers.
+            String cause = Splitter.onPattern(" \\((for|start marker)|: (enable|maybe)")
+                    .split(e.getOriginalMessage())
+                    .iterator()
+                    .next();
+            block.fail("it is not valid JSON: " + cause);
+        }
+        block.endRecord(record);
+    }
+
+    private JsonParser parser(Chunk chunk, int from, int to) {
+        base = chunk.start(from);
+        return FACTORY.createParser(ObjectReadContext.empty(), text, base, chunk.start(to) - base);
+    }
+
+    private boolean readObject(JsonParser parser) {
         if (parser.nextToken() != JsonToken.START_OBJECT) {
-            block.fail("a record must be a JSON object");
-            return;
+            return false;
         }
         records++;
         for (String key = parser.nextName(); key != null; key = parser.nextName()) {
@@ -82,9 +107,7 @@ final class JsonRecords implements RecordParser {
             seenIn[column] = records;
             readValue(parser, column);
         }
-        if (parser.nextToken() != null) {
-            block.fail("more follows the object on its line");
-        }
+        return true;
     }
 
     @SuppressWarnings("ReferenceEquality") // It asks whose buffer the characters are in.
@@ -113,6 +136,7 @@ final class JsonRecords implements RecordParser {
 
     private void readNested(JsonParser parser, int column) {
         int from = tokenStart(parser);
+        int line = parser.currentTokenLocation().getLineNr();
         for (int depth = 1; depth > 0; ) {
             JsonToken token = parser.nextToken();
             depth += token.isStructStart() ? 1 : token.isStructEnd() ? -1 : 0;
@@ -122,7 +146,30 @@ final class JsonRecords implements RecordParser {
                 block.fail("it is not valid JSON: a nested value holds " + parser.getString());
             }
         }
-        block.setNested(column, text, from, tokenStart(parser) + 1 - from);
+        int to = tokenStart(parser) + 1;
+        if (parser.currentTokenLocation().getLineNr() == line) {
+            block.setNested(column, text, from, to - from);
+        } else {
+            char[] compact = new char[to - from];
+            block.setNested(column, compact, 0, compact(from, to, compact));
+        }
+    }
+
+    /** Copies a value without the white space between its tokens, and returns the length. */
+    private int compact(int from, int to, char[] target) {
+        int length = 0;
+        boolean inString = false;
+        for (int i = from; i < to; i++) {
+            char c = text[i];
+            inString ^= c == '"';
+            if (inString || c > ' ') {
+                target[length++] = c;
+            }
+            if (c == '\\') {
+                target[length++] = text[++i];
+            }
+        }
+        return length;
     }
 
     private int tokenStart(JsonParser parser) {

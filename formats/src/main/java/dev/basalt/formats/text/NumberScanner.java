@@ -18,7 +18,8 @@ public final class NumberScanner {
     private int scale;
     private boolean negative;
     private boolean plus;
-    private boolean grouped;
+    private int group;
+    private boolean accounting;
     private boolean fraction;
     private boolean exponent;
     private boolean leadingZero;
@@ -29,6 +30,12 @@ public final class NumberScanner {
         if (from == to || to - from > plain.length) {
             return false;
         }
+        boolean bracketed = text[from] == '(' && text[to - 1] == ')';
+        accounting = to - from > 1 && (bracketed || text[to - 1] == '-');
+        return scanSigned(text, bracketed ? from + 1 : from, accounting ? to - 1 : to, mark);
+    }
+
+    private boolean scanSigned(byte[] text, int from, int to, char mark) {
         length = 0;
         magnitude = 0;
         precision = 0;
@@ -39,7 +46,10 @@ public final class NumberScanner {
         int whole = scanDigits(text, to);
         leadingZero = whole > 1 && text[first] == '0';
         bareExponent = false;
-        grouped = whole >= 1 && whole <= 3 && text[first] != '0' && scanGroups(text, to, mark == '.' ? ',' : '.');
+        int groups = at;
+        boolean grouped =
+                whole >= 1 && whole <= 3 && text[first] != '0' && scanGroups(text, to, mark == '.' ? ',' : '.');
+        group = !grouped ? 0 : text[groups] < 0 ? ' ' : text[groups];
         fraction = at < to && text[at] == mark;
         if (fraction) {
             at++;
@@ -50,10 +60,16 @@ public final class NumberScanner {
             return false;
         }
         exponent = at < to && (text[at] | 0x20) == 'e';
-        return exponent ? !grouped && scanExponent(text, to) : at == to;
+        return exponent ? !grouped && !accounting && scanExponent(text, to) : at == to;
     }
 
     private void scanSign(byte[] text, int to) {
+        if (accounting) {
+            negative = true;
+            plus = false;
+            plain[length++] = '-';
+            return;
+        }
         boolean typeset = Words.isMinusSign(text, at, to);
         negative = typeset || text[at] == '-';
         plus = text[at] == '+';
@@ -133,8 +149,14 @@ public final class NumberScanner {
         return plus;
     }
 
-    public boolean isGrouped() {
-        return grouped;
+    /** Whether it is negative as in accounts: (3.25) or 3.25-. */
+    public boolean isAccounting() {
+        return accounting;
+    }
+
+    /** What parts its thousands, with a space for any kind of space; 0 if nothing does. */
+    public int group() {
+        return group;
     }
 
     public boolean hasFraction() {

@@ -40,6 +40,7 @@ class InferenceTest {
         1.5 / 2 / 1e-05 / NaN / -0.0 / -INF  > double / 1.5 / 2.0 / 0.00001 / NaN / -0.0 / -Infinity
         0.30000000000000004 / 1.234          > double / 0.30000000000000004 / 1.234
         999.5 / 1e3                          > double / 999.5 / 1000.0
+        1.5 / (3.25) / 2.5-                  > double / 1.5 / -3.25 / -2.5
         1.1 / 1.10                           > decimal / 1.1 / 1.10
         0.5 / 9007199254740993               > decimal / 0.5 / 9007199254740993
         0.1234567890123456789012             > decimal / 0.1234567890123456789012
@@ -68,6 +69,7 @@ class InferenceTest {
     @CsvSource(delimiter = '>', quoteCharacter = '`', textBlock = """
         1 / 007                              > line 3 has "007" > --type c=long
         1 / +4712345678                      > "+4712345678" > code
+        1 / (2) / 3-                         > "(2)" > code
         1 / 12E3                             > "12E3" > code
         1 / "1,234"                          > line 3 has "1,234" > --decimal-mark
         "1,2" / 3                            > list > --decimal-mark comma
@@ -128,6 +130,15 @@ class InferenceTest {
                 "a long|b double / 1234|1.234", files.read(csv, as(CSV).decimalMark(ReadOptions.DecimalMark.POINT)));
         assertEquals("a double|b text|c double / 1.234|1.234|0.5", files.read("a;b;c\n1,234;1.234;0,5\n", as(CSV)));
         assertEquals("a text|b double|c double / 1,234|1.234|0.5", files.read("a;b;c\n1,234;1.234;0.5\n", as(CSV)));
+    }
+
+    @Test
+    void groupsThatOneColumnProvesHoldInOthers() {
+        for (String row : List.of("1,234.5;1,200;1,000,000;", "1.234,5;1.200;1.000.000;")) {
+            assertEquals(
+                    "a double|b long|c long|phone text / 1234.5|1200|1000000|912 345 678",
+                    files.read("a;b;c;phone\n" + row + "912 345 678\n", as(CSV)));
+        }
     }
 
     @Test

@@ -88,6 +88,13 @@ class JsonInputTest {
     }
 
     @Test
+    void aNestedValueLosesItsIndenting() {
+        assertEquals(
+                "a json / {\"b c\":[1.10,\" \\\" \\\\\"]}",
+                read("[{'a': {\n  'b c': [\r\n\t1.10, ' \\' \\\\' ]}}]", as(JSON)));
+    }
+
+    @Test
     void aKeyMayFirstComeLate() {
         String table = read("{'a':1}\n".repeat(3000) + "{'b':true,'a':2}\n" + "{'b':false}\n".repeat(3000), as(JSONL));
         assertEquals(
