@@ -9,6 +9,7 @@ import dev.basalt.formats.spi.RowInput;
 import dev.basalt.model.Column;
 import dev.basalt.model.Limits;
 import dev.basalt.model.SchemaException;
+import dev.basalt.scan.ColumnBatch;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.ByteOrder;
@@ -54,7 +55,28 @@ public final class BsonInput extends BinaryInput {
     }
 
     public static RowInput open(InputFile file) {
-        return new BsonInput(file).started();
+        return file.size() == 0 && !file.tableTypes().isEmpty() ? new NoRows() : new BsonInput(file).started();
+    }
+
+    /** An empty file names no columns, so it can only join a table that exists. */
+    private static final class NoRows implements RowInput {
+        @Override
+        public List<Field> fields() {
+            return List.of();
+        }
+
+        @Override
+        public @Nullable ColumnBatch next() {
+            return null;
+        }
+
+        @Override
+        public double progress() {
+            return 1;
+        }
+
+        @Override
+        public void close() {}
     }
 
     @Override
