@@ -69,7 +69,7 @@ final class FieldChunks {
             case KIND -> true;
             case JSON -> node != null;
             case TEXT, NOT_LONG, NOT_DOUBLE -> node != null && node.has(PathNode.Fact.CONTAINERS);
-            case SCALAR, LONG, DOUBLE -> false;
+            case SCALAR, LONG, INT, DOUBLE -> false;
         };
     }
 
@@ -102,11 +102,14 @@ final class FieldChunks {
             return nothing;
         }
         ChunkSource source = requireNonNull(split).source(node.number());
+        Zone zone = source.zone();
         return switch (stored.type()) {
             case LONG, DECIMAL, DOUBLE -> {
                 boolean isLong = stored.type() == PathColumn.Type.LONG;
                 yield switch (reading) {
                     case LONG -> isLong ? source : null;
+                    case INT ->
+                        isLong && zone.min() >= Integer.MIN_VALUE && zone.max() <= Integer.MAX_VALUE ? source : null;
                     case NOT_LONG -> isLong ? nothing : null;
                     case DOUBLE -> stored.type() == PathColumn.Type.DOUBLE ? source : source.asDoubles(stored.scale());
                     case NOT_DOUBLE -> nothing;

@@ -164,6 +164,11 @@ class SplitValuesTest {
                             "$.list[2].x",
                             "json"),
                     parts(stored));
+            ScanNames names = new ScanNames(BYTES);
+            assertEquals(
+                    List.of(List.of(0), List.of(7)),
+                    stored.scan(request(
+                            names, Filter.isNotNull("$.whole as int in value"), List.of("$.whole as int in value"))));
             // Only the five odd numbers, and the document with a repeated key, are left over.
             assertTrue(usage(stored).parts().get(1).rawBytes() < 250);
         }
@@ -207,6 +212,7 @@ class SplitValuesTest {
                 row -> "{'n':" + row + ",'price':" + (row + random.nextInt(4) / 4.0) + ",'code':'"
                         + "%04d".formatted(row) + "','k" + random.nextInt() + "':" + random.nextInt() + "}")) {
             assertEquals(4, assertReadsOnly(stored, "$.n", Reading.LONG).vectorsSkipped());
+            assertEquals(4, assertReadsOnly(stored, "$.n", Reading.INT).vectorsSkipped());
             assertEquals(4, assertReadsOnly(stored, "$.n", Reading.DOUBLE).vectorsSkipped());
             assertEquals(4, assertReadsOnly(stored, "$.price", Reading.DOUBLE).vectorsSkipped());
             assertEquals(4, assertReadsOnly(stored, "$.code", Reading.TEXT).vectorsSkipped());
@@ -297,6 +303,19 @@ class SplitValuesTest {
             assertTrue(stored.cache.usage().usedBytes() > 800 * 25);
             stored.file.evict();
             assertEquals(0, stored.cache.usage().usedBytes());
+        }
+    }
+
+    @Test
+    void aFewOtherValuesCostLittleMoreThanTheirOwnBytes() {
+        try (TestFile stored =
+                cooled(20_000, row -> row % 50 == 0 ? "#" + row : "{'n':" + (row + (1L << 31) - 100) + "}")) {
+            assertTrue(usage(stored).parts().get(1).storedBytes() < 8000, usage(stored)::toString);
+            // All but the first hundred are too large for an int.
+            assertEquals(
+                    98,
+                    stored.scan(request(new ScanNames(BYTES), Filter.isNotNull("$.n as int in value"), List.of()))
+                            .size());
         }
     }
 }

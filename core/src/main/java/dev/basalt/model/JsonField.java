@@ -25,6 +25,8 @@ public record JsonField(JsonPath path, Reading reading) {
         SCALAR,
         /** A number or string that spells an integer of 64 bits, with no fraction or exponent. */
         LONG,
+        /** As {@link #LONG}, but null outside 32 bits. */
+        INT,
         /** A number or string that spells a double, rounded to the nearest. Null if that overflows. */
         DOUBLE,
         /** {@link #TEXT} where {@link #LONG} is null, and otherwise null: what a cast would refuse. */
@@ -93,7 +95,7 @@ public record JsonField(JsonPath path, Reading reading) {
     public ColumnType type() {
         return switch (reading) {
             case JSON -> ColumnType.JSON;
-            case KIND -> ColumnType.INT;
+            case INT, KIND -> ColumnType.INT;
             case LONG -> ColumnType.LONG;
             case DOUBLE -> ColumnType.DOUBLE;
             case TEXT, SCALAR, NOT_LONG, NOT_DOUBLE -> ColumnType.TEXT;

@@ -15,6 +15,8 @@ import java.util.Objects;
  * </pre>
  */
 final class Offsets {
+    private static final int SPARSE_DIVISOR = 10;
+
     private final MemorySegment lines;
     private final LongValues deviations;
 
@@ -25,12 +27,14 @@ final class Offsets {
 
     static void write(int[] lengths, ByteWriter out) {
         long[] deviations = new long[lengths.length];
+        // Where few strings have any bytes, a flat line leaves the deviations in long runs.
+        boolean sparse = Arrays.stream(lengths).filter(length -> length > 0).count() < lengths.length / SPARSE_DIVISOR;
         int start = 0;
         for (int vector = 0; vector < Vectors.count(lengths.length); vector++) {
             int from = Vectors.firstRow(vector);
             int to = Vectors.endRow(vector, lengths.length);
             int bytes = Arrays.stream(lengths, from, to).sum();
-            int stride = Math.round((float) bytes / (to - from));
+            int stride = sparse ? 0 : Math.round((float) bytes / (to - from));
             out.fixedInt(start).fixedInt(stride);
             start += bytes;
             long deviation = 0;
@@ -39,7 +43,8 @@ final class Offsets {
                 deviations[row] = deviation;
             }
         }
-        Sections.writeSized(Cascade.direct().encode(deviations), out);
+        Sections.writeSized(
+                (sparse ? Cascade.of(Aim.SPEED, false).forCodes() : Cascade.direct()).encode(deviations), out);
     }
 
     /** The {@link Span} of a row's bytes, which is checked to lie within {@code totalBytes}. */

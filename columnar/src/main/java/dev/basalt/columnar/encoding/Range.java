@@ -1,13 +1,16 @@
 package dev.basalt.columnar.encoding;
 
-import dev.basalt.columnar.kernel.Kernels;
-
 /** The least and greatest of some longs. */
 record Range(long min, long max) {
-    private static final Kernels KERNELS = Kernels.best();
-
     static Range of(long[] values, int from, int to) {
-        return new Range(KERNELS.min(values, from, to), KERNELS.max(values, from, to));
+        // Not the kernels: they take two passes, and are slow until compiled, which a short job never sees.
+        long min = Long.MAX_VALUE;
+        long max = Long.MIN_VALUE;
+        for (int i = from; i < to; i++) {
+            min = Math.min(min, values[i]);
+            max = Math.max(max, values[i]);
+        }
+        return new Range(min, max);
     }
 
     static Range of(long[] values) {

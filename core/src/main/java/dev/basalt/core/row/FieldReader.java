@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads one field from documents, for one thread. It is the definition of a {@link JsonField}, and never throws. */
 public final class FieldReader {
     private final JsonField.Reading reading;
+    private final boolean wantsNumber;
 
     /** For each step its key, or null if it is an index. */
     private final byte[] @Nullable [] keys;
@@ -30,6 +31,7 @@ public final class FieldReader {
     public FieldReader(JsonField field) {
         List<JsonPath.Step> steps = field.path().steps();
         reading = field.reading();
+        wantsNumber = field.type().isStoredAsLong();
         keys = new byte[steps.size()][];
         indexes = new int[steps.size()];
         for (int i = 0; i < keys.length; i++) {
@@ -117,10 +119,11 @@ public final class FieldReader {
     private void convertText(byte[] text, int offset, int length, Cells out, int cell) {
         boolean isNumber = switch (reading) {
             case LONG, NOT_LONG -> number.readLong(text, offset, length);
+            case INT -> number.readLong(text, offset, length) && number.stored() == (int) number.stored();
             case DOUBLE, NOT_DOUBLE -> number.readDouble(text, offset, length);
             case JSON, TEXT, SCALAR, KIND -> false;
         };
-        if (isNumber != (reading == JsonField.Reading.LONG || reading == JsonField.Reading.DOUBLE)) {
+        if (isNumber != wantsNumber) {
             out.setNull(cell);
         } else if (isNumber) {
             out.setNumber(cell, number.stored());

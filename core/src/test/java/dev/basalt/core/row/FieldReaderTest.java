@@ -46,6 +46,9 @@ class FieldReaderTest {
         assertEquals(text, read(document, "$.a", Reading.TEXT));
         assertEquals(JsonScanner.opensContainer(value.charAt(0)) ? null : text, read(document, "$.a", Reading.SCALAR));
         assertEquals(whole, read(document, "$.a", Reading.LONG));
+        assertEquals(
+                whole == null || whole != whole.intValue() ? null : whole.intValue(),
+                read(document, "$.a", Reading.INT));
         assertEquals(floating, read(document, "$.a", Reading.DOUBLE));
         assertEquals(whole == null ? text : null, read(document, "$.a", Reading.NOT_LONG));
         assertEquals(floating == null ? text : null, read(document, "$.a", Reading.NOT_DOUBLE));
@@ -60,6 +63,8 @@ class FieldReaderTest {
     @Test
     void eachReadingOfEachKindOfValue() {
         assertNumber("12", 12L, 12.0);
+        assertNumber("2147483648", 1L << 31, 0x1p31);
+        assertNumber("-2147483648", -1L << 31, -0x1p31);
         assertNumber("-0", 0L, -0.0);
         assertNumber("1.0", null, 1.0);
         assertNumber("-0.3", null, -0.3);
