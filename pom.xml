@@ -29,6 +29,7 @@
     <module>formats</module>
     <module>server</module>
     <module>cli</module>
+    <module>spark</module>
     <module>tests</module>
     <module>bench</module>
   </modules>

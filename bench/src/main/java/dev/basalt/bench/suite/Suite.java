@@ -50,6 +50,8 @@ public enum Suite {
     TRANSFER(QUERIES, TransferSuite::run),
     TRANSFER_FORMATS(QUERIES, TransferSuite::formats),
     TRANSFER_LARGE(QUERIES.tenTimes(), TransferSuite::run),
+    JSON_GETS(ROWS, JsonSuites::gets),
+    JSON_SQL(QUERIES, JsonSuites::queries),
     JDBC(KEYS.beside(Side.DUCKDB), JdbcSuite::run),
     AGGREGATE(ROWS, AggregateSuite::run),
     BESIDE_SCAN(ROWS.alone(), BesideScanSuite::run),
