@@ -16,8 +16,8 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -42,6 +42,19 @@ class DurabilityTest {
 
     private static boolean isLogSync(Op op, String name) {
         return op == Op.SYNC_FILE && name.endsWith(".wal");
+    }
+
+    /** For a hook, which runs under the disk's monitor. A real sync does not keep appends out. */
+    private void awaitWithDiskUnlocked(BooleanSupplier condition) {
+        synchronized (rig.disk) {
+            try {
+                while (!condition.getAsBoolean()) {
+                    rig.disk.wait(5);
+                }
+            } catch (InterruptedException e) {
+                throw new AssertionError(e);
+            }
+        }
     }
 
     private void holdSyncs() {
@@ -102,13 +115,13 @@ class DurabilityTest {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void noGroupOfALongQueueIsAnsweredBeforeItsOwnSync(boolean fails) throws Exception {
-        Semaphore allowed = new Semaphore(0);
+        AtomicInteger allowed = new AtomicInteger();
         AtomicInteger begun = new AtomicInteger();
         rig.disk.setHook((op, name) -> {
             if (!isLogSync(op, name) || begun.incrementAndGet() > 2) {
                 return false;
             }
-            allowed.acquireUninterruptibly();
+            awaitWithDiskUnlocked(() -> allowed.get() >= begun.get());
             return fails && begun.get() == 2;
         });
         List<Wire> wires = new ArrayList<>();
@@ -122,7 +135,7 @@ class DurabilityTest {
             for (int i = 0; i < 17; i++) {
                 rig.connect().ask("PING");
             }
-            allowed.release();
+            allowed.set(1);
             assertEquals("+OK", wire.read(1));
             Rig.await("the writer to run ahead of the sync", () -> Rig.info(wire, "cmdstat_incr") == 1500);
             wire.expect("$-1", "GET n");
@@ -130,7 +143,7 @@ class DurabilityTest {
                 assertFalse(each.hasInput());
             }
         } finally {
-            allowed.release(2);
+            allowed.set(2);
         }
         for (Wire each : wires) {
             for (int i = 0; i < 150; i++) {

@@ -97,6 +97,7 @@ class SlowClientTest {
         Wire sender = rig.connect();
         sender.write("*2\r\n$4\r\nECHO\r\n$" + 100 * MIB + "\r\n" + "v".repeat(CAP));
         assertError("OOM", sender.read());
+        assertTrue(held() < MIB, "the refused request is still held");
 
         other.ask("MULTI");
         String value = "v".repeat(MIB / 4);

@@ -110,6 +110,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
                 }
             }
         } catch (ErrorReply refusal) {
+            parser.abandon();
             if (refusal.isOutOfMemory() && outbox.isFull(client.isAuthenticated())) {
                 evict();
             } else if (refusal.isOutOfMemory()) {

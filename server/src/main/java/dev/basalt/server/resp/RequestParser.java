@@ -73,6 +73,14 @@ public final class RequestParser {
         return null;
     }
 
+    /** Lets go of an unfinished request, once no more input will be parsed. */
+    public void abandon() {
+        line = NO_BYTES;
+        words = NO_WORDS;
+        word = NO_BYTES;
+        memory.resize(0);
+    }
+
     private long heldBytes() {
         return requestBytes + word.length + line.length;
     }
