@@ -7,21 +7,25 @@ import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import de.siegmar.fastcsv.reader.RecordType;
 import dev.basalt.formats.infer.Chunk;
 import dev.basalt.formats.infer.Cutter;
-import java.io.CharArrayReader;
+import java.io.Reader;
+import java.util.Iterator;
 
 /** Takes the cells of a chunk's records from FastCSV, in its own buffer. */
 abstract class CellHandler extends CsvCallbackHandler<CellHandler> {
-    private final CsvReader.CsvReaderBuilder reader;
+    private final Feed feed = new Feed();
+    private final Iterator<CellHandler> parser;
     private Chunk chunk = new Chunk(0);
     private int record;
     private int cells;
 
     CellHandler(char delimiter) {
-        reader = CsvReader.builder()
+        parser = CsvReader.builder()
                 .fieldSeparator(delimiter)
                 .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
                 .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
-                .maxBufferSize(2 * Cutter.MAX_RECORD_CHARACTERS);
+                .maxBufferSize(2 * Cutter.MAX_RECORD_CHARACTERS)
+                .build(this, feed)
+                .iterator();
     }
 
     abstract void cell(int index, char[] text, int from, int length, boolean quoted);
@@ -31,12 +35,11 @@ abstract class CellHandler extends CsvCallbackHandler<CellHandler> {
     /** The cutter has left no empty line and no wrong quote, so FastCSV finds the same records. */
     public final void parse(Chunk records) {
         chunk = records;
-        record = 0;
-        for (CellHandler _ :
-                reader.build(this, new CharArrayReader(records.text(), 0, records.start(records.size())))) {
-            record++;
+        feed.position = 0;
+        for (record = 0; record < records.size(); record++) {
+            parser.next();
         }
-        Verify.verify(record == records.size(), "the cutter and the parser disagree on the records");
+        Verify.verify(feed.position == records.start(records.size()), "the cutter and the parser disagree");
     }
 
     @Override
@@ -73,5 +76,22 @@ abstract class CellHandler extends CsvCallbackHandler<CellHandler> {
     @Override
     protected final int getFieldCount() {
         return cells;
+    }
+
+    /** The text of each chunk in turn, so that one parser and its buffer serve for all. */
+    private final class Feed extends Reader {
+        private int position;
+
+        @Override
+        public int read(char[] target, int offset, int length) {
+            int count = Math.min(length, chunk.start(chunk.size()) - position);
+            Verify.verify(count > 0, "the parser reads past the cutter's last record");
+            System.arraycopy(chunk.text(), position, target, offset, count);
+            position += count;
+            return count;
+        }
+
+        @Override
+        public void close() {}
     }
 }

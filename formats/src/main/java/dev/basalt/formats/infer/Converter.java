@@ -14,6 +14,7 @@ import dev.basalt.formats.text.Words;
 import dev.basalt.model.Column;
 import dev.basalt.model.ColumnType;
 import dev.basalt.model.SchemaException;
+import dev.basalt.scan.ByteStrings;
 import dev.basalt.scan.ColumnVector;
 import java.time.LocalDate;
 import java.time.temporal.Temporal;
@@ -67,9 +68,14 @@ final class Converter {
     }
 
     private static void copyText(CellColumn cells, int from, int to, ColumnVector out) {
+        long[] codes = out.longs();
+        ByteStrings strings = out.strings();
+        boolean spelled = cells.form(from) < CellColumn.DATE;
         for (int i = from; i < to; i++) {
-            cells.spell(i);
-            out.longs()[i] = out.strings().add(cells.bytes(), cells.from(i), cells.to(i) - cells.from(i));
+            if (!spelled) {
+                cells.spell(i);
+            }
+            codes[i] = strings.add(cells.bytes(), cells.from(i), (int) cells.value(i));
         }
     }
 

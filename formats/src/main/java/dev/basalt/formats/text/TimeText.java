@@ -15,7 +15,7 @@ public final class TimeText {
     private TimeText() {}
 
     /** As {@link TimeScanner#value()}; null for other text. */
-    public static @Nullable Temporal parse(String text) {
+    static @Nullable Temporal parse(String text) {
         byte[] bytes = text.getBytes(UTF_8);
         TimeScanner time = new TimeScanner();
         return time.scan(bytes, 0, bytes.length, true) && !time.orderMatters() && !time.hasShortYear()
