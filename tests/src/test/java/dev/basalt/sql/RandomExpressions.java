@@ -63,6 +63,7 @@ final class RandomExpressions {
                     "({DECIMAL} % {3|0.7})",
                     "{abs|floor|ceil|round|trunc}({DECIMAL})",
                     "round({DECIMAL}, 1)",
+                    "CAST(CAST({DECIMAL} AS VARCHAR) AS DECIMAL({12,1|16,4|24,2}))",
                     "CAST({DECIMAL} AS DECIMAL({12,1|16,3|24,2}))",
                     "coalesce({DECIMAL}, {INT})"),
             Sort.DOUBLE,
@@ -112,6 +113,7 @@ final class RandomExpressions {
                     "date_trunc('{second|minute|hour|day|week|month|quarter|year}', {TIMESTAMP})",
                     "({TIMESTAMP} {+|-} INTERVAL '{1|11|100}' {SECOND|HOUR|DAY|MONTH|YEAR})",
                     "({DATE} + INTERVAL '{1|30}' {HOUR|MONTH})",
+                    "CAST(CAST({TIMESTAMP} AS VARCHAR) AS TIMESTAMP)",
                     "CAST({DATE} AS TIMESTAMP)"));
     /** For every sort, which X stands for. */
     private static final List<String> CHOICES = List.of(

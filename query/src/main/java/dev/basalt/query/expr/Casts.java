@@ -86,7 +86,9 @@ public final class Casts {
             return cast(operand, type);
         } else if (type.equals(ColumnType.DECIMAL) && from.equals(type)) {
             return RowFunction.of(type, call -> call.giveValue(call.decimal(0).round(COLUMN_DIGITS)), operand);
-        } else if (Types.isTime(type) && !from.equals(type) && (Types.isTime(from) || Types.isText(from))) {
+        } else if (Types.isTime(type) && Types.isText(from)) {
+            return TimeText.cast(operand, type, true);
+        } else if (Types.isTime(type) && !from.equals(type) && Types.isTime(from)) {
             return RowFunction.of(type, call -> call.giveValue(Times.exactly(call.value(0), type)), operand);
         } else if (!Types.isText(from) && !Types.isText(type)) {
             common(from, type);
@@ -115,7 +117,7 @@ public final class Casts {
     private static Expr read(Expr text, ColumnType family) {
         if (Types.isTime(family)) {
             if (text instanceof Constant(ColumnType _, String spelled)) {
-                LocalDateTime time = Spelling.parseTime(spelled, family);
+                LocalDateTime time = TimeText.parse(spelled, family);
                 boolean isDate =
                         family.kind() == Kind.DATE && time.toLocalTime().equals(LocalTime.MIDNIGHT);
                 return isDate ? Constant.of(time.toLocalDate()) : widen(Constant.of(time), family);
@@ -152,16 +154,17 @@ public final class Casts {
     }
 
     private static Expr parse(Expr text, ColumnType to) {
-        if (to.kind() == Kind.DECIMAL && to.precision() > 0) {
-            return convert(parse(text, ColumnType.DECIMAL), to);
-        }
-        if (Types.isInteger(to) || to.isFloating()) {
-            return new RowFunction(to, List.of(text), true, () -> {
-                NumberText number = new NumberText();
-                return call -> call.give(parseNumber(call, number, to));
-            });
-        }
-        return RowFunction.of(to, call -> call.giveValue(Spelling.parse(call.text(0), to)), text);
+        return switch (to.kind()) {
+            case INT, LONG, FLOAT, DOUBLE ->
+                new RowFunction(to, List.of(text), true, () -> {
+                    NumberText number = new NumberText();
+                    return call -> call.give(parseNumber(call, number, to));
+                });
+            case DECIMAL -> DecimalText.cast(text, to);
+            case DATE, TIMESTAMP, INSTANT -> TimeText.cast(text, to, false);
+            case BOOLEAN -> RowFunction.of(to, call -> call.give(Spelling.parseBoolean(call.text(0))), text);
+            case TEXT, BYTES, JSON -> RowFunction.of(to, call -> call.giveValue(call.text(0)), text);
+        };
     }
 
     private static long parseNumber(Call call, NumberText number, ColumnType to) {
@@ -230,16 +233,20 @@ public final class Casts {
             if (from.isFloating() && !Double.isFinite(call.real(0))) {
                 throw DataException.outOfRange(to);
             }
-            BigDecimal number = Values.number(column, call.value(0));
-            if (!to.equals(ColumnType.DECIMAL)) {
-                number = number.setScale(to.scale(), rounding);
-                if (number.precision() > Types.precision(to)) {
-                    throw DataException.outOfRange(to);
-                }
-            }
-            call.giveValue(number);
+            call.giveValue(fitted(Values.number(column, call.value(0)), to, rounding));
         };
         return RowFunction.of(to, body, operand);
+    }
+
+    static BigDecimal fitted(BigDecimal number, ColumnType exact, RoundingMode rounding) {
+        if (exact.equals(ColumnType.DECIMAL)) {
+            return number;
+        }
+        BigDecimal rounded = number.setScale(exact.scale(), rounding);
+        if (rounded.precision() > Types.precision(exact)) {
+            throw DataException.outOfRange(exact);
+        }
+        return rounded;
     }
 
     private static Unary.Kernel rescale(int places, ColumnType to, RoundingMode rounding) {

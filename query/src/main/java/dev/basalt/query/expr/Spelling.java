@@ -2,22 +2,15 @@ package dev.basalt.query.expr;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.basalt.core.row.Decimals;
 import dev.basalt.model.ColumnType;
 import dev.basalt.model.DataException;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
-import java.time.DateTimeException;
 import java.time.Instant;
-import java.time.LocalDate;
 import java.time.LocalDateTime;
-import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
-import java.util.Objects;
-import java.util.function.IntUnaryOperator;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Values as text, written and read as PostgreSQL does. */
@@ -27,9 +20,6 @@ final class Spelling {
 
     private static final Pattern INTEGER = Pattern.compile("[+-]?[0-9]+");
     private static final Pattern NUMBER = Pattern.compile("[+-]?([0-9]++\\.?+[0-9]*+|\\.[0-9]++)(e[+-]?[0-9]{1,9})?");
-    private static final Pattern TIME = Pattern.compile("([+-]?[0-9]{4,9})-([0-9]{1,2})-([0-9]{1,2})"
-            + "(?:[ t]([0-9]{1,2}):([0-9]{2})(?::([0-9]{2})(?:\\.([0-9]{1,9}))?)?"
-            + " ?(?:z|utc|([+-][0-9]{2}(?::?[0-9]{2})?))?)?");
 
     private Spelling() {}
 
@@ -67,27 +57,20 @@ final class Spelling {
         }
     }
 
-    /** A value for {@link Call#giveValue}, which checks its range. */
-    static Object parse(String text, ColumnType type) {
-        String word = text.strip().toLowerCase(Locale.ROOT);
-        return switch (type.kind()) {
-            case BOOLEAN ->
-                switch (word) {
-                    case "true", "t", "yes", "y", "on", "1" -> true;
-                    case "false", "f", "no", "n", "off", "0" -> false;
-                    default -> throw DataException.malformed(text, type);
-                };
-            case DECIMAL -> {
-                if (word.length() > MAX_NUMBER_CHARACTERS
-                        || !NUMBER.matcher(word).matches()) {
-                    throw DataException.malformed(text, type);
-                }
-                yield new BigDecimal(word);
-            }
-            case INT, LONG, FLOAT, DOUBLE -> throw new IllegalArgumentException("NumberText reads a " + type);
-            case DATE, TIMESTAMP, INSTANT -> Times.rounded(parseTime(text, type), type);
-            case TEXT, BYTES, JSON -> text;
+    static boolean parseBoolean(String text) {
+        return switch (text.strip().toLowerCase(Locale.ROOT)) {
+            case "true", "t", "yes", "y", "on", "1" -> true;
+            case "false", "f", "no", "n", "off", "0" -> false;
+            default -> throw DataException.malformed(text, ColumnType.BOOLEAN);
         };
+    }
+
+    static BigDecimal parseDecimal(String text) {
+        String word = text.strip().toLowerCase(Locale.ROOT);
+        if (word.length() > MAX_NUMBER_CHARACTERS || !NUMBER.matcher(word).matches()) {
+            throw DataException.malformed(text, ColumnType.DECIMAL);
+        }
+        return new BigDecimal(word);
     }
 
     /** Why some text could not be read as an integer or a floating type. */
@@ -97,26 +80,5 @@ final class Spelling {
                         .matches()
                 ? DataException.outOfRange(type)
                 : DataException.malformed(text, type);
-    }
-
-    /** A date with an optional time and offset, as a time in UTC. */
-    static LocalDateTime parseTime(String text, ColumnType type) {
-        Matcher parts = TIME.matcher(text.strip().toLowerCase(Locale.ROOT));
-        if (!parts.matches()) {
-            throw DataException.malformed(text, type);
-        }
-        IntUnaryOperator part = group -> parts.group(group) == null ? 0 : Integer.parseInt(parts.group(group));
-        String fraction = Objects.requireNonNullElse(parts.group(7), "");
-        try {
-            return LocalDate.of(part.applyAsInt(1), part.applyAsInt(2), part.applyAsInt(3))
-                    .atTime(part.applyAsInt(4), part.applyAsInt(5), part.applyAsInt(6))
-                    .plusNanos(part.applyAsInt(7) * Decimals.powerOfTen(9 - fraction.length()))
-                    .minusSeconds(
-                            parts.group(8) == null
-                                    ? 0
-                                    : ZoneOffset.of(parts.group(8)).getTotalSeconds());
-        } catch (DateTimeException _) {
-            throw DataException.malformed(text, type);
-        }
     }
 }

@@ -37,7 +37,7 @@ public final class Times {
     }
 
     /** The Java value of a type for a time: its day, or the nearest tick. */
-    static Object rounded(LocalDateTime time, ColumnType type) {
+    private static Object rounded(LocalDateTime time, ColumnType type) {
         if (type.kind() == Kind.DATE) {
             return time.toLocalDate();
         }
@@ -46,15 +46,19 @@ public final class Times {
         return type.kind() == Kind.INSTANT ? instant : inUtc(instant);
     }
 
-    /** The Java value of a type for a time or its text, which the type must hold with nothing lost. */
+    /** The Java value of a type for a time, which the type must hold with nothing lost. */
     static Object exactly(Object value, ColumnType type) {
-        LocalDateTime time = value instanceof String text ? Spelling.parseTime(text, type) : inUtc(value);
+        LocalDateTime time = inUtc(value);
         Object held = rounded(time, type);
         if (!inUtc(held).equals(time)) {
-            throw DataException.invalidArgument(
-                    "a " + type + " cannot hold " + Spelling.format(time) + " exactly; CAST it to drop the rest");
+            throw inexact(time, type);
         }
         return held;
+    }
+
+    static DataException inexact(LocalDateTime time, ColumnType type) {
+        return DataException.invalidArgument(
+                "a " + type + " cannot hold " + Spelling.format(time) + " exactly; CAST it to drop the rest");
     }
 
     static Expr convert(Expr time, ColumnType to) {

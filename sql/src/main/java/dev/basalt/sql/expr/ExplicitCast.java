@@ -19,6 +19,7 @@ import org.apache.calcite.sql.SqlFunctionCategory;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.OperandTypes;
 import org.apache.calcite.sql.type.ReturnTypes;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.sql2rel.SqlRexContext;
 
 /**
@@ -55,7 +56,10 @@ final class ExplicitCast extends SqlFunction {
                 written.deriveType(context.getValidator()), operand.getType().isNullable() || nullOnError);
         // A type that is nowhere in the text is the validator's.
         if (written.getParserPosition().getLineNum() < 1) {
-            return context.getRexBuilder().makeCast(type, operand);
+            // A document's number may have a fraction, whatever it is compared with or added to.
+            boolean anyNumber = SqlTypeUtil.isIntType(type) && JsonFields.hasType(operand, ColumnType.TEXT);
+            return context.getRexBuilder()
+                    .makeCast(anyNumber ? SqlTypes.toSql(ColumnType.DECIMAL, true) : type, operand);
         }
         ColumnType target = SqlTypes.toColumn(written);
         boolean sized = target.kind() == Kind.TEXT || target.kind() == Kind.TIMESTAMP || target.kind() == Kind.INSTANT;
