@@ -129,21 +129,52 @@ final class ChunkBuilder {
     }
 
     private Zone zone(int from, int to, int prefixBytes) {
-        long min = Long.MAX_VALUE;
-        long max = Long.MIN_VALUE;
-        int nullCount = 0;
-        for (int row = from; row < to; row++) {
-            if (nulls.get(row)) {
-                nullCount++;
-                continue;
+        long[] extremes = {Long.MAX_VALUE, Long.MIN_VALUE};
+        int nullCount = to - from;
+        BitSet gaps = nulls.get(from, to);
+        for (int start = gaps.nextClearBit(0), end; start < to - from; start = gaps.nextClearBit(end)) {
+            end = gaps.nextSetBit(start);
+            end = end < 0 ? to - from : end;
+            if (isLong) {
+                widenByLongs(extremes, from + start, from + end);
+            } else {
+                widenByStrings(extremes, from + start, from + end, prefixBytes);
             }
-            long value = isLong
-                    ? longs[row]
-                    : StringHeads.of(strings.array(), strings.offset(row) + prefixBytes, strings.offset(row + 1));
-            min = Math.min(min, value);
-            max = Math.max(max, value);
+            nullCount -= end - start;
         }
-        return new Zone(min, max, nullCount, to - from);
+        return new Zone(extremes[0], extremes[1], nullCount, to - from);
+    }
+
+    private void widenByLongs(long[] extremes, int from, int to) {
+        long[] values = longs;
+        long min = extremes[0];
+        long max = extremes[1];
+        for (int row = from; row < to; row++) {
+            long value = values[row];
+            min = value < min ? value : min;
+            max = value > max ? value : max;
+        }
+        extremes[0] = min;
+        extremes[1] = max;
+    }
+
+    private void widenByStrings(long[] extremes, int from, int to, int prefixBytes) {
+        byte[] array = strings.array();
+        long min = extremes[0];
+        long max = extremes[1];
+        for (int row = from; row < to; row++) {
+            int start = strings.offset(row) + prefixBytes;
+            int end = strings.offset(row + 1);
+            // Most strings are ruled out by their first byte, which is a head's highest.
+            int first = (byte) ((start < end ? array[start] : 0) ^ Byte.MIN_VALUE);
+            if (first <= min >> (Long.SIZE - Byte.SIZE) || first >= max >> (Long.SIZE - Byte.SIZE)) {
+                long head = StringHeads.of(array, start, end);
+                min = head < min ? head : min;
+                max = head > max ? head : max;
+            }
+        }
+        extremes[0] = min;
+        extremes[1] = max;
     }
 
     /** All that comes before the values: the null bitmap and the vectors' statistics. */

@@ -12,6 +12,8 @@ final class Distinct {
     /** Values that lie within this many times the number of rows are counted in an array, not hashed. */
     private static final int MAX_DENSE_SPREAD = 4;
 
+    private static final long ODD = 0x9E3779B97F4A7C15L;
+
     private final long[] values;
     private final char[] codes;
 
@@ -69,10 +71,12 @@ final class Distinct {
         char[] table = new char[4 * Integer.highestOneBit(limit)];
         long[] values = new long[limit];
         char[] codes = new char[rows.length];
+        int shift = Long.numberOfLeadingZeros(table.length - 1);
         int size = 0;
         for (int row = 0; row < rows.length; row++) {
             long value = rows[row];
-            int slot = (int) mix(mix(seed ^ value)) & (table.length - 1);
+            long hash = value * (seed | 1);
+            int slot = (int) (((hash ^ (hash >>> Integer.SIZE)) * ODD) >>> shift);
             while (table[slot] != 0 && values[table[slot] - 1] != value) {
                 slot = (slot + 1) & (table.length - 1);
             }
@@ -89,8 +93,7 @@ final class Distinct {
     }
 
     static long mix(long word) {
-        long odd = 0x9E3779B97F4A7C15L;
-        return (word * odd) ^ Math.unsignedMultiplyHigh(word, odd);
+        return (word * ODD) ^ Math.unsignedMultiplyHigh(word, ODD);
     }
 
     /** Turns each code into its rank among {@code sorted}. This is not used again. */

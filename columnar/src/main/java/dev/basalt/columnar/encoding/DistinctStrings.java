@@ -47,11 +47,14 @@ public final class DistinctStrings {
         char[] codes = hashed.codes();
         int[] examples = new int[hashed.size()];
         Arrays.fill(examples, -1);
-        for (int row = nulls.nextClearBit(0); row < codes.length; row = nulls.nextClearBit(row + 1)) {
+        boolean hasNulls = !nulls.isEmpty();
+        for (int row = nulls.nextClearBit(0);
+                row < codes.length;
+                row = hasNulls ? nulls.nextClearBit(row + 1) : row + 1) {
             if (examples[codes[row]] < 0) {
                 examples[codes[row]] = row;
-            } else if (compare(values, examples[codes[row]], row) != 0) {
-                // Two strings share all 64 bits of a seeded hash. That is so rare that they can go without a
+            } else if (values.length(row) >= Long.BYTES && compare(values, examples[codes[row]], row) != 0) {
+                // Two strings share a seeded hash. That is so rare that they can go without a
                 // dictionary.
                 return null;
             }
@@ -67,17 +70,26 @@ public final class DistinctStrings {
                 entries, hashed.renumbered(LongStream.range(0, ranks.length).toArray(), ranks));
     }
 
+    /** A string of under eight bytes is its own hash, with its length in the low byte. No longer one shares that. */
     private static long[] hashes(ByteStrings values) {
         long seed = ThreadLocalRandom.current().nextLong();
         byte[] array = values.array();
         long[] hashes = new long[values.count()];
         for (int row = 0; row < hashes.length; row++) {
             int end = values.offset(row + 1);
+            if (values.length(row) < Long.BYTES) {
+                long word = 0;
+                for (int at = values.offset(row); at < end; at++) {
+                    word = (word | (array[at] & 0xFF)) << Byte.SIZE;
+                }
+                hashes[row] = word | values.length(row);
+                continue;
+            }
             long hash = Distinct.mix(seed + values.length(row));
             for (int at = values.offset(row); at < end; at += Long.BYTES) {
                 hash = Distinct.mix(hash ^ Keys.head(array, at, end));
             }
-            hashes[row] = hash;
+            hashes[row] = hash | Long.BYTES;
         }
         return hashes;
     }
