@@ -11,7 +11,8 @@ import dev.basalt.core.io.FileOutput;
 import dev.basalt.core.row.Cells;
 import dev.basalt.scan.ByteStrings;
 import java.util.Arrays;
-import java.util.Objects;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A chunk's values, split and encoded, ready to be written as {@link SplitValues} reads them. */
@@ -19,11 +20,11 @@ final class SplitDraft {
     /** The share of documents that makes a path common. The second is for optional fields in too many combinations. */
     private static final double[] COMMON_SHARES = {1.0 / 64, 0.75};
 
-    /** Values that split into this part of their bytes are not encoded whole as well, to compare. */
+    /** Columns that take this part of the bytes that went into them are a gain, with no need to compare. */
     private static final int CLEAR_GAIN_DIVISOR = 8;
 
     /** Quick queries are worth this much more room than whole values take. */
-    private static final double MOST_OF_WHOLE = 1 + 1.0 / 16;
+    private static final double EXTRA_SHARE = 1.0 / 16;
 
     /** At most this part of the rows may stay whole for want of shapes. */
     private static final int REFUSED_DIVISOR = 16;
@@ -44,8 +45,12 @@ final class SplitDraft {
         Draft.relate(drafts);
     }
 
-    /** Null if the values have no documents with paths in common, or are better kept whole. */
-    static @Nullable SplitDraft of(ChunkBuilder column, Aim aim) {
+    /**
+     * Null if the values have no documents with paths in common, or are better kept whole.
+     *
+     * @param whole encodes them as they are
+     */
+    static @Nullable SplitDraft of(ChunkBuilder column, Aim aim, Supplier<Draft> whole) {
         Survey survey = new Survey(column.strings());
         int partsTried = 0;
         for (double share : COMMON_SHARES) {
@@ -56,7 +61,7 @@ final class SplitDraft {
             partsTried = paths.partCount();
             ChunkBuilder[] parts = split(column, survey, paths);
             SplitDraft draft = parts == null ? null : new SplitDraft(column, paths, parts, aim);
-            if (draft != null && draft.pays(aim)) {
+            if (draft != null && draft.pays(whole)) {
                 return draft;
             }
         }
@@ -86,19 +91,17 @@ final class SplitDraft {
         return parts;
     }
 
-    private boolean pays(Aim aim) {
-        long bytes = 0;
-        for (int part = 0; part < parts.length; part++) {
-            Draft draft = drafts[part];
-            bytes +=
-                    ChunkEntry.BYTES + (draft == null ? 0 : parts[part].header().length() + draft.bytes().length);
-        }
-        return bytes <= column.rawBytes() / CLEAR_GAIN_DIVISOR
-                || bytes
-                        <= MOST_OF_WHOLE
-                                * Objects.requireNonNull(column.draft(false, aim))
-                                        .bytes()
-                                        .length;
+    private boolean pays(Supplier<Draft> whole) {
+        long all = IntStream.range(0, parts.length).mapToLong(this::bytes).sum();
+        long rest = bytes(PathTree.REST);
+        int movedBytes = column.rawBytes() - parts[PathTree.REST].rawBytes();
+        return all - rest <= (double) movedBytes / CLEAR_GAIN_DIVISOR + EXTRA_SHARE * rest
+                || all <= (1 + EXTRA_SHARE) * whole.get().bytes().length;
+    }
+
+    private long bytes(int part) {
+        Draft draft = drafts[part];
+        return ChunkEntry.BYTES + (draft == null ? 0L : parts[part].header().length() + draft.bytes().length);
     }
 
     ChunkEntry write(FileOutput out) {

@@ -1,7 +1,6 @@
 package dev.basalt.columnar;
 
 import dev.basalt.columnar.encoding.Aim;
-import dev.basalt.columnar.encoding.Draft;
 import dev.basalt.columnar.encoding.Vectors;
 import dev.basalt.core.EntryCursor;
 import dev.basalt.core.Keys;
@@ -17,13 +16,10 @@ import dev.basalt.model.Limits;
 import dev.basalt.scan.ColumnBatch;
 import dev.basalt.scan.ColumnVector;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import org.jspecify.annotations.Nullable;
 
 /** Writes a stripe file, holding one stripe in memory at a time unless told otherwise. {@link StripeFile} gives the layout. */
 public final class StripeWriter implements SortedFileWriter {
@@ -179,7 +175,8 @@ public final class StripeWriter implements SortedFileWriter {
         ChunkBuilder[] full = chunks.clone();
         // Not reused: over many stripes, every column's buffer could otherwise grow to a stripe's size.
         Arrays.setAll(chunks, this::newChunk);
-        encoding.add(new Ended(heldEntryBytes, CompletableFuture.supplyAsync(() -> encode(full, aim), pool)));
+        encoding.add(new Ended(
+                heldEntryBytes, CompletableFuture.supplyAsync(() -> new StripeDraft(columns, full, aim), pool)));
         stripeSizes.unsigned(heldRows);
         stripeCount++;
         heldRows = 0;
@@ -187,47 +184,17 @@ public final class StripeWriter implements SortedFileWriter {
         heldEntryBytes = 0;
     }
 
-    /** May run on another thread. */
-    private List<Encoded> encode(ChunkBuilder[] full, Aim aim) {
-        @Nullable Draft[] drafts = new Draft[full.length];
-        @Nullable SplitDraft[] splits = new SplitDraft[full.length];
-        Aim ofKeys = aim;
-        for (int column = 0; column < full.length; column++) {
-            splits[column] = columns.holdsDocuments(column) ? SplitDraft.of(full[column], aim) : null;
-            // Beside documents, keys take little room in any encoding.
-            ofKeys = splits[column] != null ? Aim.SPEED : ofKeys;
-        }
-        List<Encoded> encoded = new ArrayList<>();
-        for (int column = 0; column < full.length; column++) {
-            ChunkBuilder chunk = full[column];
-            SplitDraft split = splits[column];
-            boolean isKey = columns.isKey(column);
-            Draft draft = split != null ? null : chunk.draft(isKey, isKey ? ofKeys : aim);
-            drafts[column] = draft;
-            encoded.add(split != null ? split::write : file -> chunk.write(draft, file));
-        }
-        // Every scan reads the expiry, so it leans on nothing.
-        Draft.relate(Arrays.copyOf(drafts, columns.expiry()));
-        return encoded;
-    }
-
     /** Writes ended stripes, in order, until only so many are left. */
     private void writeEncoded(int left) {
         while (encoding.size() > left) {
             Ended stripe = encoding.remove();
             long start = out.position();
-            for (Encoded chunk : Tasks.result(stripe.chunks)) {
-                chunk.write(out).write(chunkEntries);
-            }
+            Tasks.result(stripe.draft).write(out, chunkEntries);
             shareStored = Math.min(1, (double) (out.position() - start) / Math.max(1, stripe.entryBytes));
         }
     }
 
-    private interface Encoded {
-        ChunkEntry write(FileOutput out);
-    }
-
-    private record Ended(long entryBytes, CompletableFuture<List<Encoded>> chunks) {}
+    private record Ended(long entryBytes, CompletableFuture<StripeDraft> draft) {}
 
     @Override
     public long bytes() {

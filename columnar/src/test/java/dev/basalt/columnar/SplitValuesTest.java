@@ -11,6 +11,7 @@ import dev.basalt.core.filter.FilterBinder;
 import dev.basalt.core.filter.ScanCounters;
 import dev.basalt.core.filter.ScanNames;
 import dev.basalt.core.filter.ScanRequest;
+import dev.basalt.core.io.ByteWriter;
 import dev.basalt.core.row.Cells;
 import dev.basalt.core.row.FieldReader;
 import dev.basalt.core.row.RowFormat;
@@ -92,8 +93,13 @@ class SplitValuesTest {
     void anyBytesSurviveAndFieldsReadAsTheyDoFromTheBytes(double oddShare, int distinct) {
         Random random = new Random(Double.hashCode(oddShare));
         RandomDocuments documents = new RandomDocuments(random, oddShare);
-        // Repeats make it pay to split even very odd documents.
-        List<byte[]> values = Stream.generate(documents::value).limit(distinct).toList();
+        // Repeats and trailing spaces make it pay to split even very odd documents.
+        List<byte[]> values = Stream.generate(() -> new ByteWriter()
+                        .raw(documents.value())
+                        .raw(" ".repeat(distinct < 100 ? 200 : 0).getBytes(UTF_8))
+                        .toArray())
+                .limit(distinct)
+                .toList();
         Entries entries = entries(1200, row -> values.get(row % distinct));
         try (TestFile stored = new TestFile(TestFile.write(RowFormat.RAW, entries, 1100))) {
             assertTrue(oddShare > 0.5 || parts(stored).containsKey("$.id"), parts(stored)::toString);
@@ -316,6 +322,16 @@ class SplitValuesTest {
                     98,
                     stored.scan(request(new ScanNames(BYTES), Filter.isNotNull("$.n as int in value"), List.of()))
                             .size());
+        }
+    }
+
+    @Test
+    void linesThatOnlyBeginLikeJsonAreNotSplit() {
+        try (TestFile stored = cooled(
+                2000,
+                row -> "[2027, " + row + "] "
+                        + Long.toHexString(new Random(row).nextLong()).repeat(9))) {
+            assertEquals(Map.of(), parts(stored));
         }
     }
 }

@@ -41,20 +41,20 @@ public final class Survey {
     public Survey(ByteStrings values) {
         this.values = values;
         for (int row = 0; row < values.count(); row++) {
-            if (mayBeDocument(row)) {
+            if (opensContainer(row) && scanner.accepts(values.array(), values.offset(row), values.length(row))) {
                 documents.set(row);
             }
         }
         for (int i = 0, rows = documents.cardinality() < MIN_USES ? 0 : values.count(); i < rows; i++) {
             int row = (int) (i * PRIME_STRIDE % rows);
-            if (documents.get(row) && mayBeDocument(row)) {
+            if (documents.get(row) && opensContainer(row)) {
                 countInside(root);
-                documents.set(row, scanner.finish());
             }
         }
     }
 
-    private boolean mayBeDocument(int row) {
+    /** Also starts the scanner on the row. */
+    private boolean opensContainer(int row) {
         scanner.start(values.array(), values.offset(row), values.length(row));
         return JsonScanner.opensContainer(scanner.peek());
     }
@@ -104,9 +104,7 @@ public final class Survey {
         }
         int from = scanner.position();
         scanner.skipValue();
-        if (!scanner.hasFailed()) {
-            tally(node).addScalar(values.array(), from, scanner.position());
-        }
+        tally(node).addScalar(values.array(), from, scanner.position());
     }
 
     private Tally tally(PathNode node) {

@@ -60,10 +60,6 @@ public final class JsonScanner {
         return !failed && position == end;
     }
 
-    public boolean hasFailed() {
-        return failed;
-    }
-
     /** An offset in the document's array. */
     public int position() {
         return position;
