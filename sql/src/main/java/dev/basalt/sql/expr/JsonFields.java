@@ -129,7 +129,7 @@ public final class JsonFields {
         RexNode document = ((RexCall) operand).getOperands().getFirst();
         RexNode number = read(document, field.path(), whole ? Reading.LONG : Reading.DOUBLE);
         if (nullOnError) {
-            return number;
+            return target.equals(ColumnType.INT) ? read(document, field.path(), Reading.INT) : number;
         } else if (field.reading() == Reading.SCALAR) {
             return operand;
         }

@@ -83,7 +83,8 @@ final class JsonFunctions {
         RexNode found = read(
                 operands,
                 switch (clauses.type().kind()) {
-                    case INT, LONG -> Reading.LONG;
+                    case INT -> Reading.INT;
+                    case LONG -> Reading.LONG;
                     case DOUBLE -> Reading.DOUBLE;
                     case JSON -> throw SqlTypes.unsupported("JSON_VALUE returning JSON, which JSON_QUERY does,");
                     default -> Reading.SCALAR;
