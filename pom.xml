@@ -37,6 +37,7 @@
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>25</maven.compiler.release>
+    <junit.version>5.14.5</junit.version>
     <!-- Flags for test JVMs; a module adds its own through test.moduleFlags. -->
     <test.flags>-Xmx1g --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</test.flags>
     <test.moduleFlags/>
@@ -145,7 +146,7 @@
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
-      <version>5.14.5</version>
+      <version>${junit.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -192,6 +193,19 @@
   </build>
 
   <profiles>
+    <!-- Merely reading the examples' poms downloads Spring's, so ./basalt leaves them out. -->
+    <profile>
+      <id>examples</id>
+      <activation>
+        <property>
+          <name>!basalt.commandOnly</name>
+        </property>
+      </activation>
+      <modules>
+        <module>examples</module>
+      </modules>
+    </profile>
+
     <profile>
       <id>find-jdk</id>
       <activation>
@@ -275,6 +289,60 @@
                     <arg>${errorprone.checks} -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=dev.basalt</arg>
                   </compilerArgs>
                 </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- `mvn -Prelease package` adds jars of the sources, and of the Javadoc of the packages that users call. -->
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <sourceFileIncludes>
+                <include>dev/basalt/*.java</include>
+                <include>dev/basalt/bulk/*.java</include>
+                <include>dev/basalt/formats/*.java</include>
+                <include>dev/basalt/formats/arrow/*.java</include>
+                <include>dev/basalt/formats/model/*.java</include>
+                <include>dev/basalt/model/*.java</include>
+                <include>dev/basalt/query/*.java</include>
+                <include>dev/basalt/report/*.java</include>
+                <include>dev/basalt/scan/*.java</include>
+                <include>dev/basalt/server/*.java</include>
+                <include>dev/basalt/spark/*.java</include>
+                <include>dev/basalt/sql/jdbc/*.java</include>
+              </sourceFileIncludes>
+              <show>public</show>
+              <doclint>all,-missing</doclint>
+              <failOnWarnings>true</failOnWarnings>
+              <quiet>true</quiet>
+              <!-- Both would make the build look for other Javadoc, on the network or by building it. -->
+              <detectJavaApiLink>false</detectJavaApiLink>
+              <detectOfflineLinks>false</detectOfflineLinks>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
               </execution>
             </executions>
           </plugin>

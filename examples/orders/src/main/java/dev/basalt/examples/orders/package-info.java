@@ -1,0 +1,5 @@
+/** An order service on Spring Boot. */
+@NullMarked
+package dev.basalt.examples.orders;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** A session store with expiry. */
+@NullMarked
+package dev.basalt.examples.sessions;
+
+import org.jspecify.annotations.NullMarked;
