@@ -28,6 +28,12 @@
         <type>pom</type>
         <scope>import</scope>
       </dependency>
+      <!-- Spring Boot's version, which a project outside this build gets in place of Basalt's. -->
+      <dependency>
+        <groupId>tools.jackson.core</groupId>
+        <artifactId>jackson-core</artifactId>
+        <version>3.1.8</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

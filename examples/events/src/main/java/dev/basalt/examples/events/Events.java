@@ -14,7 +14,8 @@ import redis.clients.jedis.util.SafeEncoder;
 public final class Events {
     private static final int VIEWS = 20_000;
     private static final List<String> PAGES = List.of("/", "/search", "/cart", "/", "/search", "/");
-    private static final SetParams FOR_A_WEEK = SetParams.setParams().ex(Duration.ofDays(7).toSeconds());
+    private static final SetParams FOR_A_WEEK =
+            SetParams.setParams().ex(Duration.ofDays(7).toSeconds());
     private static final String SLOW_VIEWS = """
             SELECT value ->> 'page', count(*), max(JSON_VALUE(value, '$.timing.millis' RETURNING BIGINT))
             FROM kv

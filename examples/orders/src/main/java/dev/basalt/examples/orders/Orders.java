@@ -3,6 +3,7 @@ package dev.basalt.examples.orders;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 import org.springframework.dao.ConcurrencyFailureException;
 import org.springframework.http.HttpStatus;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -36,7 +37,8 @@ class Orders {
     @Retryable(includes = ConcurrencyFailureException.class, maxRetries = 100, delay = 5, jitter = 5)
     Order place(@RequestBody Request request) {
         if (request.customer() == null || request.item() == null || request.quantity() < 1) {
-            throw new ResponseStatusException(HttpStatus.BAD_REQUEST, "Give a customer, an item and a quantity above 0");
+            throw new ResponseStatusException(
+                    HttpStatus.BAD_REQUEST, "Give a customer, an item and a quantity above 0");
         }
         BigDecimal price = db.sql("SELECT price FROM stock WHERE item = :item AND remaining >= :quantity")
                 .paramSource(request)
@@ -44,7 +46,8 @@ class Orders {
                 .optional()
                 .orElseThrow(() -> new ResponseStatusException(HttpStatus.CONFLICT, "Not in stock"));
         BigDecimal total = price.multiply(BigDecimal.valueOf(request.quantity()));
-        Order order = new Order(UUID.randomUUID().toString(), request.customer(), request.item(), request.quantity(), total);
+        Order order =
+                new Order(UUID.randomUUID().toString(), request.customer(), request.item(), request.quantity(), total);
         db.sql("UPDATE stock SET remaining = remaining - :quantity WHERE item = :item")
                 .paramSource(order)
                 .update();
@@ -56,7 +59,7 @@ class Orders {
 
     /** Served by the index in schema.sql. */
     @GetMapping("/orders")
-    List<Order> of(@RequestParam String customer) {
+    List<@Nullable Order> of(@RequestParam String customer) {
         return db.sql("SELECT * FROM orders WHERE customer = ?")
                 .param(customer)
                 .query(Order.class)
@@ -65,7 +68,7 @@ class Orders {
 
     /** Counts every order up to the last commit, whether it is still a row or has cooled into columns. */
     @GetMapping("/report")
-    List<Sales> report() {
+    List<@Nullable Sales> report() {
         return db.sql("""
                         SELECT item, sum(quantity) AS sold, sum(total) AS revenue, remaining
                         FROM orders JOIN stock USING (item)

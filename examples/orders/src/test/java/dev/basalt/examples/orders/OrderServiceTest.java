@@ -36,7 +36,8 @@ class OrderServiceTest {
     @TempDir
     Path directory;
 
-    private final HttpClient http = HttpClient.newBuilder().proxy(HttpClient.Builder.NO_PROXY).build();
+    private final HttpClient http =
+            HttpClient.newBuilder().proxy(HttpClient.Builder.NO_PROXY).build();
     private Process service;
     private URI address;
 
