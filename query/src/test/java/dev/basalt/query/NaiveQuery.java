@@ -70,7 +70,6 @@ final class NaiveQuery {
             return null;
         }
         return switch (kind) {
-            case VAR_POP, VAR_SAMP -> throw new AssertionError("a Query has no " + kind);
             case COUNT -> (long) values.size();
             case MIN -> Collections.min(values, NaiveQuery::compare);
             case MAX -> Collections.max(values, NaiveQuery::compare);
@@ -86,6 +85,7 @@ final class NaiveQuery {
                 }
                 yield Decimals.divide(exactSum(values), new BigDecimal(values.size()));
             }
+            default -> throw new AssertionError("a Query has no " + kind);
         };
     }
 

@@ -142,8 +142,7 @@ public final class Prepared {
         session.leaveTransaction();
         try (Execution execution = new Execution(session.memoryLimit(), cancellation)) {
             synchronized (session.shared.definitions) {
-                Store store = new Store(session.store, session.shared.rowIds, session.store::write);
-                return definition.apply(store, new Workspace(execution, cancellation), parameters);
+                return definition.apply(session.store, new Workspace(execution, cancellation), parameters);
             }
         }
     }

@@ -88,6 +88,23 @@ class AggregateTest extends SqlFixture {
     }
 
     @Test
+    void windowsThatNeedNoFullSortAgreeWithThoseThatHaveOne() {
+        run(
+                "CREATE TABLE w AS SELECT i, nullif(i % 4, 0) AS g, nullif(i * i % 23, 4) AS x FROM generate_series(1, 90) z(i)");
+        for (String query : List.of(
+                "SELECT i, avg(x) OVER p, count(*) OVER p, stddev(g) OVER p, median(x + 1) OVER p FROM @ WINDOW p AS (PARTITION BY g)",
+                "SELECT i, sum(DISTINCT x) OVER () FROM @",
+                "SELECT i FROM @ QUALIFY row_number() OVER (PARTITION BY g ORDER BY x, i) <= 3",
+                "SELECT i FROM @ QUALIFY rank() OVER (PARTITION BY g ORDER BY x DESC) < 7",
+                "SELECT i FROM @ QUALIFY rank() OVER (PARTITION BY g, i % 9 ORDER BY x DESC NULLS LAST) = 3")) {
+            plans("Group by partition", query.replace("@", "w"));
+            gives(
+                    rows(query.replace("@", "(SELECT * FROM w LIMIT 99) z") + " ORDER BY i"),
+                    query.replace("@", "w") + " ORDER BY i");
+        }
+    }
+
+    @Test
     void windowsKeepEveryDigitAndCodePoint() {
         gives("18446744073709551614,😀,2020-01-01T00:00:00.000001,2", """
                 SELECT sum(n) OVER (), max(s) OVER (), max(at) OVER (), count(*) OVER (PARTITION BY d) FROM (VALUES

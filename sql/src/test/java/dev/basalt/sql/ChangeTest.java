@@ -108,10 +108,24 @@ class ChangeTest extends SqlFixture {
     }
 
     @Test
+    void aTableFromAQueryNeedNotFitInMemory() {
+        session.setMemoryLimit(1 << 20);
+        assertEquals(
+                50_000,
+                run(
+                        "CREATE TABLE c (k TEXT PRIMARY KEY, v INT) AS SELECT 'k' || -i, i FROM generate_series(1, 50000) z(i)"));
+        gives("77", "SELECT v FROM c WHERE k = 'k-77'");
+        assertEquals(0, run("CREATE TABLE e AS SELECT * FROM c WHERE v < 0"));
+        gives("0", "SELECT count(v) FROM e");
+    }
+
+    @Test
     void tablesAreCreatedAlteredAndDropped() {
         fails(SqlState.DUPLICATE_TABLE, "CREATE TABLE T (a INT)");
         run("CREATE TABLE IF NOT EXISTS t (a INT)");
         fails(SqlState.DIVISION_BY_ZERO, "CREATE TABLE c AS SELECT 1 / (id - 3) AS v FROM t");
+        fails(SqlState.DUPLICATE_KEY, "CREATE TABLE c (x PRIMARY KEY) AS SELECT x FROM t WHERE x > 0");
+        fails(SqlState.NULL_VIOLATION, "CREATE TABLE c (x PRIMARY KEY) AS SELECT DISTINCT x FROM t");
         fails(SqlState.NOT_SUPPORTED, "CREATE TABLE c (a INT UNIQUE)");
         gives("1,1,10,a", "SELECT * FROM t WHERE id = 1");
         run("ALTER TABLE t DROP COLUMN s");

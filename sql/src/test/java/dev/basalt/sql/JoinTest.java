@@ -2,6 +2,7 @@ package dev.basalt.sql;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.basalt.sql.model.SqlState;
 import java.util.List;
@@ -52,6 +53,27 @@ class JoinTest extends SqlFixture {
         assertFalse(rows("EXPLAIN SELECT 1 FROM t, u, big WHERE t.id = big.id AND u.n = big.x")
                 .contains("Loop"));
         plans("Hash join", "SELECT 1 FROM t, u WHERE (t.g = u.g AND x = 1) OR (t.g = u.g AND n = 2)");
+    }
+
+    @Test
+    void aFewRowsFetchTheirMatchesByKeyOrIndex() {
+        run("CREATE TABLE item (o INT, line INT, product BIGINT, PRIMARY KEY (o, line))");
+        run("INSERT INTO item SELECT i / 3, i % 3, nullif(i * 7 % 5000, 21) FROM generate_series(0, 2999) z(i)");
+        run(
+                "CREATE TABLE product (id PRIMARY KEY, code) AS SELECT i, 'p' || i % 9000 FROM generate_series(0, 19999) z(i)");
+        run("CREATE INDEX ON product (code)");
+        String chain =
+                "SELECT line, code FROM product p, item, (VALUES (1), (NULL), (-1)) v(k) WHERE p.id = product AND o = k ORDER BY 1";
+        plans("Look up item (o, line, product) by o", chain);
+        gives("1,p28 2,p35", chain);
+        String plan = rows("EXPLAIN ANALYZE SELECT code FROM product p JOIN item ON p.id = product WHERE o = 1");
+        assertTrue(plan.contains("Get product (id, code) [rows 2]"), plan);
+        String byIndex =
+                "SELECT t.id, p.id FROM t LEFT JOIN product p ON p.code = 'p' || x AND p.id > 9000 WHERE t.id IN (1, 3) ORDER BY 1, 2";
+        assertTrue(rows("EXPLAIN ANALYZE " + byIndex).contains("Index product_code_idx"));
+        gives("1,9010 1,18010 3,-", byIndex);
+        gives("p10 p20 p5", "SELECT code FROM product WHERE id IN (SELECT x FROM t) ORDER BY 1");
+        gives("-", "SELECT code FROM t LEFT JOIN product p ON p.id = x WHERE t.id = 3");
     }
 
     @Test

@@ -52,7 +52,7 @@ final class Accumulators {
         if (kind == Measure.Kind.COUNT) {
             return counts;
         }
-        Value value = value(kind, measure.fraction(), input);
+        Value value = value(kind, measure.parameter(), input);
         int fewest = kind == Measure.Kind.VAR_SAMP ? 2 : 1;
         return (first, count, out) -> {
             counts.read(first, count, out);
@@ -72,30 +72,33 @@ final class Accumulators {
         long of(int group, long count, ByteStrings strings);
     }
 
-    private Value value(Measure.Kind kind, double fraction, Input input) {
-        if (kind == Measure.Kind.MIN || kind == Measure.Kind.MAX) {
-            Extreme extreme =
-                    share(kind, input, Extreme.class, () -> Extreme.of(input, kind == Measure.Kind.MAX, memory));
-            return (group, _, strings) -> extreme.get(group, strings);
-        }
-        if (kind == Measure.Kind.VAR_POP || kind == Measure.Kind.VAR_SAMP) {
-            Moments moments = share(Measure.Kind.VAR_POP, input, Moments.class, () -> new Moments(input, memory));
-            int lost = kind == Measure.Kind.VAR_SAMP ? 1 : 0;
-            return (group, count, _) -> Values.sortable(moments.spread(group) / (count - lost));
-        }
-        if (kind == Measure.Kind.QUANTILE || kind == Measure.Kind.QUANTILE_VALUE) {
-            Quantiles all = share(Measure.Kind.QUANTILE, input, Quantiles.class, () -> new Quantiles(input, memory));
-            return kind == Measure.Kind.QUANTILE_VALUE
-                    ? (group, count, _) -> all.select(group, Quantiles.rank(fraction, (int) count))
-                    : (group, count, _) -> Values.sortable(Quantiles.interpolated(
-                            fraction, (int) count, rank -> Values.fromSortable(all.select(group, rank))));
-        }
-        Sum sum = share(Measure.Kind.SUM, input, Sum.class, () -> Sum.of(input, memory));
-        if (!tallied && sum instanceof LongSum longs) {
-            longs.alsoCount(rows);
-            tallied = true;
-        }
-        return kind == Measure.Kind.AVG ? sum::mean : (group, _, strings) -> sum.total(group, strings);
+    private Value value(Measure.Kind kind, double parameter, Input input) {
+        return switch (kind) {
+            case MIN, MAX -> {
+                Extreme extreme =
+                        share(kind, input, Extreme.class, () -> Extreme.of(input, kind == Measure.Kind.MAX, memory));
+                yield (group, _, strings) -> extreme.get(group, strings);
+            }
+            case VAR_POP, VAR_SAMP -> {
+                Moments moments = share(Measure.Kind.VAR_POP, input, Moments.class, () -> new Moments(input, memory));
+                int lost = kind == Measure.Kind.VAR_SAMP ? 1 : 0;
+                yield (group, count, _) -> Values.sortable(moments.spread(group) / (count - lost));
+            }
+            case QUANTILE, QUANTILE_VALUE, NTH_LEAST, NTH_GREATEST -> {
+                Quantiles all =
+                        share(Measure.Kind.QUANTILE, input, Quantiles.class, () -> new Quantiles(input, memory));
+                yield (group, _, _) -> all.read(group, kind, parameter);
+            }
+            case SUM, AVG -> {
+                Sum sum = share(Measure.Kind.SUM, input, Sum.class, () -> Sum.of(input, memory));
+                if (!tallied && sum instanceof LongSum longs) {
+                    longs.alsoCount(rows);
+                    tallied = true;
+                }
+                yield kind == Measure.Kind.AVG ? sum::mean : (group, _, strings) -> sum.total(group, strings);
+            }
+            case COUNT -> (_, count, _) -> count;
+        };
     }
 
     private <A extends Accumulator> A share(Measure.Kind kind, Input input, Class<A> type, Supplier<A> create) {

@@ -2,16 +2,20 @@ package dev.basalt.query.group;
 
 import dev.basalt.model.ColumnType;
 import java.util.List;
+import java.util.Set;
 
 /**
  * An aggregate of one column, which ignores its nulls. All but a count are null when there is no value.
  *
  * @param column its place in the input, or {@link #ROWS} to count rows
  * @param distinct whether each value counts only once in a group
- * @param fraction which quantile, from 0 to 1
+ * @param parameter which quantile, from 0 to 1, or which place, from 1
  */
-public record Measure(Kind kind, int column, boolean distinct, double fraction) {
+public record Measure(Kind kind, int column, boolean distinct, double parameter) {
     public static final int ROWS = -1;
+
+    private static final Set<Kind> CHOOSING =
+            Set.of(Kind.MIN, Kind.MAX, Kind.QUANTILE_VALUE, Kind.NTH_LEAST, Kind.NTH_GREATEST);
 
     /** What is worked out. */
     public enum Kind {
@@ -29,7 +33,10 @@ public record Measure(Kind kind, int column, boolean distinct, double fraction) 
         /** The quantile of doubles, between the two nearest values. */
         QUANTILE,
         /** The first value that reaches the quantile, of a column that is stored as longs. */
-        QUANTILE_VALUE
+        QUANTILE_VALUE,
+        /** The value in some place from the least, or the last if there are too few. Also of longs, as is the next. */
+        NTH_LEAST,
+        NTH_GREATEST
     }
 
     public Measure(Kind kind, int column, boolean distinct) {
@@ -42,7 +49,7 @@ public record Measure(Kind kind, int column, boolean distinct, double fraction) 
             return ColumnType.LONG;
         }
         ColumnType type = input.get(column);
-        if (kind == Kind.MIN || kind == Kind.MAX || kind == Kind.QUANTILE_VALUE) {
+        if (CHOOSING.contains(kind)) {
             return type;
         } else if (type.isFloating()) {
             return ColumnType.DOUBLE;

@@ -1,5 +1,6 @@
 package dev.basalt.query.group;
 
+import dev.basalt.core.row.Values;
 import dev.basalt.query.rows.QueryMemory;
 import dev.basalt.scan.ColumnBatch;
 import dev.basalt.scan.ColumnVector;
@@ -77,8 +78,19 @@ public final class Quantiles implements Accumulator {
         }
     }
 
-    /** The stored form of a group's value of some rank. It reorders the group, so one thread reads each. */
-    long select(int group, int rank) {
+    /** The stored form of a measure of a group that has a value. It reorders the group, so one thread reads each. */
+    long read(int group, Measure.Kind kind, double parameter) {
+        int count = counts[group];
+        return switch (kind) {
+            case QUANTILE_VALUE -> select(group, rank(parameter, count));
+            case NTH_LEAST -> select(group, Math.min((int) parameter, count) - 1);
+            case NTH_GREATEST -> select(group, Math.max(count - (int) parameter, 0));
+            default ->
+                Values.sortable(interpolated(parameter, count, rank -> Values.fromSortable(select(group, rank))));
+        };
+    }
+
+    private long select(int group, int rank) {
         long[] all = values[group];
         int low = 0;
         int high = counts[group] - 1;

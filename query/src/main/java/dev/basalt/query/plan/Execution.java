@@ -105,6 +105,7 @@ public final class Execution implements AutoCloseable {
                 case Plan.Rows given -> watched(Sources.of(keep(given.rows().get()), given.types()));
                 case Plan.Batches given ->
                     watched(Pipeline.of(keep(given.batches().get())));
+                case Plan.Deferred deferred -> start(deferred.plan().apply(context.memory()));
                 case Plan.Where where -> start(where.input()).through(reader -> new Filtering(reader, where));
                 case Plan.Project project -> start(project.input()).through(reader -> new Projection(reader, project));
                 case Plan.Group group -> watched(group(group));

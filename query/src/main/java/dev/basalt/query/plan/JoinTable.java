@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /** The build side of a hash join: its rows, and for each distinct key a chain of them. Any thread may probe it. */
@@ -23,6 +24,8 @@ final class JoinTable {
 
     /** Up to this many distinct values of a key are passed to the probe's scan one by one. */
     private static final int MAX_HINTED_VALUES = 8;
+
+    private static final Set<ColumnType.Kind> INTEGERS = Set.of(ColumnType.Kind.INT, ColumnType.Kind.LONG);
 
     final HeldRows rows;
     private final Plan.Join plan;
@@ -104,9 +107,10 @@ final class JoinTable {
         List<Hint> hints = new ArrayList<>();
         for (Plan.JoinKey key : plan.keys()) {
             ColumnVector vector = new ColumnVector(plan.build().types().get(key.build()));
+            ColumnType.Kind kind = plan.probe().types().get(key.probe()).kind();
             if (!key.nullsMatch()
-                    && vector.type().kind()
-                            == plan.probe().types().get(key.probe()).kind()) {
+                    && (vector.type().kind() == kind
+                            || INTEGERS.containsAll(List.of(kind, vector.type().kind())))) {
                 rows.read(key.build(), Arrays.copyOfRange(firstOfKey, 1, firstOfKey.length), keys.count(), vector);
                 Object[] values = IntStream.range(0, keys.count())
                         .mapToObj(vector::get)

@@ -6,11 +6,13 @@ import dev.basalt.model.Filter;
 import dev.basalt.model.KeyRange;
 import dev.basalt.query.expr.Expr;
 import dev.basalt.query.group.Measure;
+import dev.basalt.query.rows.QueryMemory;
 import dev.basalt.query.rows.SortKey;
 import dev.basalt.scan.BatchCursor;
 import dev.basalt.scan.ColumnSource;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +43,9 @@ public sealed interface Plan {
 
     /** As {@link Rows}, a batch at a time. */
     record Batches(List<ColumnType> types, Supplier<? extends BatchCursor> batches) implements Plan {}
+
+    /** A plan that is made only as it opens. What it holds in the account that it is given goes when it ends. */
+    record Deferred(List<ColumnType> types, Function<QueryMemory, Plan> plan) implements Plan {}
 
     /** The rows for which a boolean is true. */
     record Where(Plan input, Expr condition) implements Plan {

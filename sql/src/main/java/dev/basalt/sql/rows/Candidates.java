@@ -2,7 +2,10 @@ package dev.basalt.sql.rows;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.basalt.model.ColumnType;
 import dev.basalt.query.expr.Comparison;
+import dev.basalt.query.expr.Constant;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -11,9 +14,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows of a subquery, ready to say whether any of them compares so with other values. Any thread may ask. */
 public final class Candidates {
+    private static final int LONGEST_LIST = 20_000;
+
     private final Comparison comparison;
     private final Set<List<@Nullable Object>> whole = new HashSet<>();
     private final Set<List<@Nullable Object>> withNulls = new HashSet<>();
+    private final List<@Nullable Object[]> distinct = new ArrayList<>();
     private @Nullable Object least;
     private @Nullable Object greatest;
 
@@ -25,6 +31,7 @@ public final class Candidates {
             if (key.contains(null) || comparison == Comparison.EQUAL) {
                 if ((key.contains(null) ? withNulls : whole).add(key)) {
                     holding.add(row);
+                    distinct.add(row);
                 }
             } else {
                 Object value = requireNonNull(row[0]);
@@ -32,6 +39,16 @@ public final class Candidates {
                 greatest = greatest == null || RowValues.compare(value, greatest) > 0 ? value : greatest;
             }
         }
+    }
+
+    /** The values as an IN list, which is vectorised; null unless they are a modest number of one column, for equality. */
+    public @Nullable List<Constant> asList(List<ColumnType> types) {
+        if (comparison != Comparison.EQUAL || types.size() != 1 || whole.isEmpty() || whole.size() > LONGEST_LIST) {
+            return null;
+        }
+        return distinct.stream()
+                .map(row -> new Constant(types.getFirst(), row[0]))
+                .toList();
     }
 
     /** Null when it is unknown. The values have the types of the rows. */

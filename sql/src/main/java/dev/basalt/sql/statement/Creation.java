@@ -1,25 +1,23 @@
 package dev.basalt.sql.statement;
 
 import dev.basalt.Basalt;
-import dev.basalt.Transaction;
 import dev.basalt.bulk.load.RowNumbers;
 import dev.basalt.model.ColumnType;
 import dev.basalt.model.Schema;
+import dev.basalt.query.plan.Plan;
 import dev.basalt.sql.compile.CompiledQuery;
 import dev.basalt.sql.model.SqlState;
 import dev.basalt.sql.parse.Syntax;
 import dev.basalt.sql.parse.Syntax.ColumnDefinition;
 import dev.basalt.sql.parse.Token;
 import dev.basalt.sql.rows.Workspace;
-import dev.basalt.sql.table.Tables;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One run of CREATE TABLE. */
 record Creation(Names names, Syntax.CreateTable create) {
-    long apply(Store store, Workspace workspace, List<? extends @Nullable Object> parameters) {
+    long apply(Basalt store, Workspace workspace, List<? extends @Nullable Object> parameters) {
         Token table = create.table();
         if (table.among(names.tables().names()).isPresent()) {
             if (create.ifAbsent()) {
@@ -27,40 +25,16 @@ record Creation(Names names, Syntax.CreateTable create) {
             }
             throw names.error(table, SqlState.DUPLICATE_TABLE, "there is already a table " + table.value());
         }
-        CompiledQuery query = create.query().isEmpty() ? null : names.compile(create.query());
-        List<ColumnType> queried = query == null
-                ? List.of()
-                : new Run(names.tables(), null)
-                        .plans(query, parameters)
-                        .getFirst()
-                        .types();
-        Basalt basalt = store.basalt();
-        basalt.table(table.value(), schema(query == null ? create.columns() : columnsFor(query), queried));
-        if (query == null) {
+        if (create.query().isEmpty()) {
+            store.table(table.value(), schema(create.columns(), List.of()));
             return 0;
         }
-        // The query reads a snapshot, so that it need not run again when its tables are written meanwhile.
-        try (Transaction transaction = basalt.begin()) {
-            Tables created = Tables.of(transaction);
-            Insert insert = new Insert(
-                    new Names(names.parsed(), created),
-                    new Syntax.Insert(
-                            new Syntax.Target(table, table),
-                            List.of(),
-                            List.of(),
-                            create.query(),
-                            Syntax.OnConflict.plain(Syntax.OnConflict.Action.FAIL)));
-            Run run = new Run(names.tables().with(created.get(table.value())), workspace);
-            long count = insert.apply(
-                            run,
-                            new Store(basalt, store.rowIds(), transaction::write),
-                            Collections.singletonList(parameters))[0];
-            transaction.commit();
-            return count;
-        } catch (RuntimeException | Error e) {
-            basalt.dropTable(table.value());
-            throw e;
-        }
+        CompiledQuery query = names.compile(create.query());
+        Plan rows = new Run(names.tables(), workspace)
+                .plans(query, parameters)
+                .getFirst()
+                .plan();
+        return Filling.create(store, table.value(), schema(columnsFor(query), rows.types()), rows, workspace);
     }
 
     private List<ColumnDefinition> columnsFor(CompiledQuery query) {

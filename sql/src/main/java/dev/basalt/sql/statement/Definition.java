@@ -17,22 +17,22 @@ import org.jspecify.annotations.Nullable;
 /** CREATE, ALTER or DROP. Its names are looked up as it runs. */
 public record Definition(Parser.Parsed parsed, Syntax.Definition syntax) implements Command {
     /** Runs outside any transaction, and gives the rows that it wrote. The caller lets one run at a time. */
-    public long apply(Store store, Workspace workspace, List<? extends @Nullable Object> parameters) {
-        try (Snapshot snapshot = store.basalt().snapshot()) {
+    public long apply(Basalt store, Workspace workspace, List<? extends @Nullable Object> parameters) {
+        try (Snapshot snapshot = store.snapshot()) {
             Names names = new Names(parsed, Tables.of(snapshot));
             switch (syntax) {
                 case Syntax.CreateTable create -> {
                     return new Creation(names, create).apply(store, workspace, parameters);
                 }
-                case Syntax.AlterTable alter -> alter(names, alter, store.basalt());
+                case Syntax.AlterTable alter -> alter(names, alter, store);
                 case Syntax.DropTable drop -> {
                     if (!drop.ifPresent()
                             || drop.table().among(snapshot.tables()).isPresent()) {
-                        store.basalt().dropTable(names.table(drop.table()).name());
+                        store.dropTable(names.table(drop.table()).name());
                     }
                 }
-                case Syntax.CreateIndex create -> Indexing.create(names, create, store.basalt());
-                case Syntax.DropIndex drop -> Indexing.drop(names, drop, store.basalt());
+                case Syntax.CreateIndex create -> Indexing.create(names, create, store);
+                case Syntax.DropIndex drop -> Indexing.drop(names, drop, store);
             }
             return 0;
         }

@@ -182,7 +182,7 @@ final class Insert implements Command.Change {
             if (stored != null) {
                 key = writes.keyOf(stored);
             } else if ((stored = clashes.withKey(key)) != null && !keyResolves) {
-                throw writes.duplicate(key);
+                throw Writes.duplicate(table, key);
             }
             if (stored != null) {
                 row = update != null

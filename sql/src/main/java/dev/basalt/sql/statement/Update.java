@@ -90,7 +90,7 @@ final class Update implements Command.Change {
             Object[] key = writes.keyOf(each.row);
             ByteBuffer identity = writes.identity(key);
             if (!taken.add(identity) || (!vacated.contains(identity) && writes.table.get(key) != null)) {
-                throw writes.duplicate(key);
+                throw Writes.duplicate(table, key);
             }
             writes.put(each.row, each.expiry);
         }

@@ -63,9 +63,12 @@ final class Writes implements AutoCloseable {
         if (value != null) {
             return value;
         }
-        throw new StatementException(
-                SqlState.NULL_VIOLATION,
-                "column " + columns.get(column).name() + " of " + table.name() + " cannot be null");
+        throw nullIn(table.name(), columns.get(column));
+    }
+
+    static StatementException nullIn(String table, Column column) {
+        return new StatementException(
+                SqlState.NULL_VIOLATION, "column " + column.name() + " of " + table + " cannot be null");
     }
 
     void put(@Nullable Object[] row, @Nullable Instant hiddenExpiry) {
@@ -95,13 +98,12 @@ final class Writes implements AutoCloseable {
         table.deleteAll(batch);
     }
 
-    StatementException duplicate(Object[] key) {
+    static StatementException duplicate(String table, Object[] key) {
         String values = Arrays.stream(key)
                 .map(value -> value instanceof byte[] bytes ? new String(bytes, UTF_8) : value.toString())
                 .collect(joining(", "));
         return new StatementException(
-                SqlState.DUPLICATE_KEY,
-                "duplicate key: " + table.name() + " already has a row with the key (" + values + ")");
+                SqlState.DUPLICATE_KEY, "duplicate key: " + table + " already has a row with the key (" + values + ")");
     }
 
     void applyTo(Store store) {

@@ -36,11 +36,6 @@ public final class Tables {
                         : new ByteTable(transaction.table(name)));
     }
 
-    /** These, and one from elsewhere that can be had by its name. */
-    public Tables with(StoredTable table) {
-        return new Tables(schemaVersion, names, name -> name.equals(table.name()) ? table : get(name));
-    }
-
     public long schemaVersion() {
         return schemaVersion;
     }

@@ -36,13 +36,21 @@ final class Access {
     final List<RexNode> rest = new ArrayList<>();
     final List<Filter> filters = new ArrayList<>();
 
-    Access(RowOrder order, List<Condition> conditions) {
+    /** Rows that fail one of the {@code hints} are of no use, but need not be left out. */
+    Access(RowOrder order, List<Condition> conditions, List<Filter> hints) {
         this.order = order;
+        filters.addAll(hints);
         conditions.stream().map(Condition::filter).filter(Objects::nonNull).forEach(filters::add);
         search = new KeySearch(order, filters);
         filters.removeIf(search::applies);
         for (Condition each : conditions) {
-            (each.filter == null || !each.exact ? rest : search.applies(each.filter) ? byKey : byFilter).add(each.node);
+            boolean searched = each.filter != null && search.applies(each.filter);
+            if (searched) {
+                byKey.add(each.node);
+            }
+            if (!searched || !each.exact) {
+                (each.exact ? byFilter : rest).add(each.node);
+            }
         }
     }
 
@@ -51,10 +59,18 @@ final class Access {
         return Stream.concat(byFilter.stream(), rest.stream()).toList();
     }
 
+    boolean isUnique() {
+        return !(order instanceof StoredIndex index) || index.info().unique();
+    }
+
+    /** The key's columns after those that the conditions give values to. */
+    List<Column> openColumns() {
+        return order.key().subList(search.equalColumns, order.key().size());
+    }
+
     /** About how many rows lie in the ranges. It stops counting past {@code enough}. */
     double rows(double enough) {
-        if (search.wholeKeys
-                && !(order instanceof StoredIndex index && !index.info().unique())) {
+        if (search.wholeKeys && isUnique()) {
             return search.ranges.size();
         }
         double rows = 0;

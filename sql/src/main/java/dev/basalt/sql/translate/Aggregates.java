@@ -97,7 +97,8 @@ final class Aggregates {
         List<Integer> keys = set.asList().stream().map(rows::column).toList();
         List<Fold<?>> folds =
                 calls.stream().<Fold<?>>map(call -> fold(rows, call)).toList();
-        Plan plan = Measures.group(rows, keys, calls);
+        Plan plan =
+                Measures.group(rows, keys, calls.stream().map(Measures.Call::of).toList());
         boolean vectorised = plan != null;
         if (plan == null) {
             List<ColumnType> types = new ArrayList<>();

@@ -100,6 +100,12 @@ final class HashJoin {
                         + kind.name().toLowerCase(Locale.ROOT)
                         + (bound.isEmpty() ? "" : ", on " + both.text(bound, " AND ")),
                 List.of(left, right));
+        Lookups lookups = kind == JoinKind.INNER || kind == JoinKind.RIGHT || kind == JoinKind.SEMI
+                ? Lookups.of(probe, build, keys)
+                : null;
+        if (lookups != null) {
+            joined = lookups.join(joined, (fetched, held) -> new Plan.Join(kind, fetched, held, keys, residual));
+        }
         if (kind == JoinKind.SEMI || kind == JoinKind.ANTI) {
             return new Relation(translator, joined, 0).adopt(probe, 0, 0);
         }

@@ -1,7 +1,6 @@
 package dev.basalt.sql.translate;
 
 import dev.basalt.query.plan.Plan.JoinKind;
-import dev.basalt.sql.compile.Subquery;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -15,7 +14,7 @@ import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /**
- * Orders a tree of inner joins. The largest input streams, and the others join it one at a time, the smallest first of
+ * Orders a tree of inner joins. The smallest input first fetches what it can by key. Then the largest streams, and the others join it one at a time, the smallest first of
  * those that an equality connects.
  */
 final class JoinOrder {
@@ -68,7 +67,20 @@ final class JoinOrder {
 
     private Relation inner(List<Relation> waiting, ImmutableBitSet needed) {
         List<RexNode> pending = Conditions.withCommonFactors(conditions);
-        waiting.sort(Comparator.comparingDouble(each -> each.step.rows().getAsDouble()));
+        while (true) {
+            waiting.sort(Comparator.comparingDouble(each -> each.step.rows().getAsDouble()));
+            Relation smallest = waiting.getFirst();
+            Relation table = waiting.stream()
+                    .skip(1)
+                    .filter(each -> Lookups.wouldServe(each, smallest, pending))
+                    .findFirst()
+                    .orElse(null);
+            if (table == null) {
+                break;
+            }
+            waiting.removeAll(List.of(smallest, table));
+            waiting.add(join(table, smallest, pending, needed));
+        }
         Relation joined = waiting.removeLast();
         while (!waiting.isEmpty()) {
             Relation left = joined;
@@ -77,16 +89,19 @@ final class JoinOrder {
                     .findFirst()
                     .orElse(waiting.getFirst());
             waiting.remove(next);
-            Relation both = left.shifted(0).adopt(next, 0, 0);
-            List<RexNode> ready = pending.stream()
-                    .filter(condition -> !Subquery.isIn(condition)
-                            && RexUtil.isDeterministic(condition)
-                            && both.has(Translator.fieldsOf(List.of(condition))))
-                    .toList();
-            pending.removeAll(ready);
-            joined = HashJoin.either(JoinKind.INNER, left, next, ready)
-                    .narrowedTo(needed.union(Translator.fieldsOf(pending)));
+            joined = join(left, next, pending, needed);
         }
         return joined.where(pending);
+    }
+
+    /** Takes from {@code pending} the conditions that it applies. */
+    private static Relation join(Relation left, Relation right, List<RexNode> pending, ImmutableBitSet needed) {
+        Relation both = left.shifted(0).adopt(right, 0, 0);
+        List<RexNode> ready = pending.stream()
+                .filter(condition -> Repeats.isExact(condition) && both.has(Translator.fieldsOf(List.of(condition))))
+                .toList();
+        pending.removeAll(ready);
+        return HashJoin.either(JoinKind.INNER, left, right, ready)
+                .narrowedTo(needed.union(Translator.fieldsOf(pending)));
     }
 }

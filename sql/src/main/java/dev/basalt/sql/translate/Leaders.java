@@ -6,22 +6,16 @@ import dev.basalt.query.expr.Logic;
 import dev.basalt.query.group.Measure;
 import dev.basalt.query.plan.Plan;
 import dev.basalt.query.rows.SortKey;
-import dev.basalt.sql.compile.Subquery;
 import dev.basalt.sql.expr.ExprTranslator;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.IntStream;
-import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.core.Project;
-import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rex.RexCall;
-import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
-import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
@@ -33,70 +27,62 @@ final class Leaders {
     private Leaders() {}
 
     /**
-     * A projection of which only the first rows of each partition are wanted; null for any other. Only rows with their
-     * partition's extreme or a null in the first sort key can be first, so the rest are dropped before the sort.
+     * A projection of which only the first few rows of each partition are wanted; null for any other. Only rows that
+     * reach the value of the last of those in the first sort key, or have a null there, are kept for the sort.
      */
     static @Nullable Step of(Translator translator, Project project, ImmutableBitSet needed, List<RexNode> conditions) {
         List<RexNode> outputs = Translator.outputs(project, needed);
-        List<RexNode> windowed =
-                outputs.stream().filter(RexOver::containsOver).distinct().toList();
-        if (windowed.size() != 1
-                || !(windowed.getFirst() instanceof RexOver over)
+        Set<RexOver> windowed = Windows.callsIn(outputs);
+        RexOver over = windowed.size() == 1 ? windowed.iterator().next() : null;
+        if (over == null
                 || !RANKS.contains(Windows.name(over))
                 || over.getWindow().orderKeys.isEmpty()
-                || !outputs.stream().allMatch(Leaders::isRepeatable)
-                || !isRepeatable(project.getInput())
-                || conditions.stream().noneMatch(each -> asksForFirst(each, project, over))) {
+                || !outputs.stream().allMatch(Repeats::isExact)
+                || !Repeats.isExact(project.getInput())) {
+            return null;
+        }
+        double places = conditions.stream()
+                .flatMap(each -> Conditions.conjuncts(RelOptUtil.pushPastProject(each, project)).stream())
+                .mapToDouble(each -> lastPlace(each, over))
+                .min()
+                .orElse(Double.POSITIVE_INFINITY);
+        if (places > (Windows.name(over).equals("DENSE_RANK") ? 1 : Integer.MAX_VALUE)) {
             return null;
         }
         Relation rows = translator.relation(project.getInput(), Translator.fieldsOf(outputs));
         List<Integer> partition = rows.columnsFor(rows.exprs(over.getWindow().partitionKeys));
         SortKey key = Windows.sortKey(rows, over.getWindow().orderKeys.getFirst());
-        Measure extreme = new Measure(key.descending() ? Measure.Kind.MAX : Measure.Kind.MIN, key.column(), false);
-        rows.step = withMeasure(rows.step, partition, extreme);
-        Expr value = rows.step.columns().get(key.column());
-        Expr leads =
-                Logic.or(List.of(Comparison.EQUAL.of(value, rows.step.columns().getLast()), Logic.isNull(value)));
-        rows.step = rows.step.then(new Plan.Where(rows.step.plan(), leads), () -> "Filter: may be first");
+        if (places <= 1 || rows.step.types().get(key.column()).isStoredAsLong()) {
+            Measure last = new Measure(
+                    key.descending()
+                            ? (places <= 1 ? Measure.Kind.MAX : Measure.Kind.NTH_GREATEST)
+                            : (places <= 1 ? Measure.Kind.MIN : Measure.Kind.NTH_LEAST),
+                    key.column(),
+                    false,
+                    places);
+            Step all = Repeats.withGroups(
+                    rows.step, partition, new Plan.Group(rows.step.plan(), partition, List.of(last)));
+            Expr value = all.columns().get(key.column());
+            Expr reaches = (key.descending() ? Comparison.AT_LEAST : Comparison.AT_MOST)
+                    .of(value, all.columns().getLast());
+            rows.step = all.then(
+                    new Plan.Where(all.plan(), Logic.or(List.of(reaches, Logic.isNull(value)))),
+                    () -> "Filter: may be among the first");
+        }
         return rows.project(outputs);
     }
 
-    /** Adds to each row an aggregate of its group, from a pass of its own, as the last column. */
-    private static Step withMeasure(Step rows, List<Integer> keys, Measure measure) {
-        Step groups = rows.then(new Plan.Group(rows.plan(), keys, List.of(measure)), () -> "Extreme of each group");
-        List<Plan.JoinKey> pairs = IntStream.range(0, keys.size())
-                .mapToObj(i -> new Plan.JoinKey(keys.get(i), i, true))
-                .toList();
-        return new Step(
-                new Plan.Join(Plan.JoinKind.LEFT, rows.plan(), groups.plan(), pairs, null),
-                rows.rows(),
-                () -> "Hash join, left, on the group",
-                List.of(rows, groups));
-    }
-
-    private static boolean asksForFirst(RexNode condition, Project project, RexOver over) {
-        return (condition.isA(SqlKind.EQUALS) || condition.isA(SqlKind.LESS_THAN_OR_EQUAL))
-                && ExprTranslator.compared(((RexCall) condition).getOperands().get(0)) instanceof RexInputRef rank
-                && project.getProjects().get(rank.getIndex()).equals(over)
-                && ExprTranslator.compared(((RexCall) condition).getOperands().get(1)) instanceof RexLiteral literal
-                && literal.getValue() instanceof BigDecimal place
-                && place.compareTo(BigDecimal.ONE) == 0;
-    }
-
-    /** Whether two passes surely see the same rows. */
-    private static boolean isRepeatable(RelNode rel) {
-        return switch (rel) {
-            case TableScan _ -> true;
-            case Filter filter -> isRepeatable(filter.getCondition()) && isRepeatable(filter.getInput());
-            case Project project ->
-                project.getProjects().stream().allMatch(Leaders::isRepeatable)
-                        && !project.containsOver()
-                        && isRepeatable(project.getInput());
-            default -> false;
-        };
-    }
-
-    private static boolean isRepeatable(RexNode node) {
-        return RexUtil.isDeterministic(node) && !Subquery.isIn(node);
+    /** A place that no row which passes the condition comes after, or infinity. */
+    private static double lastPlace(RexNode condition, RexOver over) {
+        return (condition.isA(Set.of(SqlKind.EQUALS, SqlKind.LESS_THAN_OR_EQUAL, SqlKind.LESS_THAN))
+                        && ExprTranslator.compared(
+                                        ((RexCall) condition).getOperands().get(0))
+                                .equals(over)
+                        && ExprTranslator.compared(
+                                        ((RexCall) condition).getOperands().get(1))
+                                instanceof RexLiteral literal
+                        && literal.getValue() instanceof BigDecimal place)
+                ? Math.ceil(place.doubleValue())
+                : Double.POSITIVE_INFINITY;
     }
 }

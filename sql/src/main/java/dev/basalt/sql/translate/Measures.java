@@ -35,8 +35,20 @@ final class Measures {
         this.rows = rows;
     }
 
+    /** An aggregate of some fields. {@code order} is that of WITHIN GROUP, and a negative {@code filter} is none. */
+    record Call(String name, List<Integer> arguments, boolean distinct, int filter, List<RelFieldCollation> order) {
+        static Call of(AggregateCall call) {
+            return new Call(
+                    Aggregates.name(call),
+                    call.getArgList(),
+                    call.isDistinct(),
+                    call.filterArg,
+                    call.getCollation().getFieldCollations());
+        }
+    }
+
     /** Each group's keys and then its aggregates; null unless all are such. The rows may gain columns. */
-    static @Nullable Plan group(Relation rows, List<Integer> keys, List<AggregateCall> calls) {
+    static @Nullable Plan group(Relation rows, List<Integer> keys, List<Call> calls) {
         Measures measures = new Measures(rows);
         List<Wanted> wanted =
                 calls.stream().map(measures::wanted).filter(Objects::nonNull).toList();
@@ -60,12 +72,12 @@ final class Measures {
         return groups.project(outputs, null).plan();
     }
 
-    private @Nullable Wanted wanted(AggregateCall call) {
-        String name = Aggregates.name(call);
-        int field = call.getArgList().isEmpty() ? NONE : call.getArgList().getFirst();
+    private @Nullable Wanted wanted(Call call) {
+        String name = call.name;
+        int field = call.arguments.isEmpty() ? NONE : call.arguments.getFirst();
         double fraction = 0.5;
-        if (name.startsWith("PERCENTILE_")) {
-            RelFieldCollation order = call.getCollation().getFieldCollations().getFirst();
+        if (name.startsWith("PERCENTILE_") && !call.order.isEmpty()) {
+            RelFieldCollation order = call.order.getFirst();
             fraction = order.direction.isDescending() ? Double.NaN : constant(field);
             field = order.getFieldIndex();
         }
@@ -85,14 +97,13 @@ final class Measures {
         boolean asDouble = kind == Kind.VAR_POP || kind == Kind.VAR_SAMP || kind == Kind.QUANTILE;
         // Distinct integers may be equal as doubles.
         if (kind == null
-                || call.getArgList().size() > 1
-                || (asDouble && call.isDistinct())
+                || call.arguments.size() > 1
+                || (asDouble && call.distinct)
                 || !(fraction >= 0 && fraction <= 1)) {
             return null;
         }
-        Argument argument =
-                new Argument(field, call.hasFilter() ? call.filterArg : NONE, asDouble, name.endsWith("IF"));
-        return new Wanted(kind, argument, call.isDistinct(), fraction, name.startsWith("STDDEV"));
+        Argument argument = new Argument(field, call.filter, asDouble, name.endsWith("IF"));
+        return new Wanted(kind, argument, call.distinct, fraction, name.startsWith("STDDEV"));
     }
 
     private ColumnType type(int field) {

@@ -18,6 +18,7 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A plan in the making, and the column that holds each of Calcite's fields. Translating an expression may add columns,
@@ -32,7 +33,17 @@ final class Relation {
     private final Map<Integer, Slot> slots = new HashMap<>();
     private final Map<RexNode, RexNode> computed = new HashMap<>();
 
+    private @Nullable Scanned scanned;
+
     private record Slot(int column, String name) {}
+
+    /** A step that gives some fields of a table's rows, and the planner that made it. */
+    record Scanned(ScanPlanner planner, ImmutableBitSet fields, Step step) {}
+
+    Relation(Translator translator, Scanned scanned, RelNode rel) {
+        this(translator, scanned.step, rel, scanned.fields);
+        this.scanned = scanned;
+    }
 
     /** The step's columns are these fields of the operator, in order. */
     Relation(Translator translator, Step step, RelNode rel, ImmutableBitSet fields) {
@@ -68,7 +79,15 @@ final class Relation {
 
     /** The same columns, with the field numbers moved up. */
     Relation shifted(int offset) {
-        return new Relation(translator, step, 0).adopt(this, offset, 0);
+        Relation moved = new Relation(translator, step, 0).adopt(this, offset, 0);
+        moved.scanned = scanned;
+        return moved;
+    }
+
+    /** Null unless it is still just that. */
+    @Nullable
+    Scanned scanned() {
+        return scanned != null && scanned.step.equals(step) ? scanned : null;
     }
 
     boolean has(ImmutableBitSet fields) {
@@ -88,7 +107,7 @@ final class Relation {
     }
 
     /** Gives a column a field of its own. */
-    RexNode field(int column, String name, RelDataType type) {
+    RexInputRef field(int column, String name, RelDataType type) {
         slots.put(nextField, new Slot(column, name));
         return new RexInputRef(nextField++, type);
     }
@@ -164,6 +183,11 @@ final class Relation {
             step = input.then(new Plan.Where(input.plan(), condition), () -> "Filter " + text(conditions, " AND "))
                     .giving(() -> input.rows().getAsDouble() * Conditions.selectivity(conditions));
         }
+    }
+
+    /** Whether its rows are the same each time that they are read. */
+    boolean isRepeatable() {
+        return scanned != null && scanned.planner.isRepeatable();
     }
 
     Step project(List<RexNode> outputs) {

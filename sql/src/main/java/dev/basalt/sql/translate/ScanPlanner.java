@@ -8,6 +8,7 @@ import dev.basalt.model.ColumnType;
 import dev.basalt.model.Filter;
 import dev.basalt.model.JsonField;
 import dev.basalt.model.KeyRange;
+import dev.basalt.query.expr.Comparison;
 import dev.basalt.query.expr.Expr;
 import dev.basalt.query.expr.Json;
 import dev.basalt.query.plan.Plan;
@@ -22,7 +23,10 @@ import dev.basalt.sql.table.StoredTable;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
@@ -44,29 +48,81 @@ final class ScanPlanner {
     private final TableScan scan;
     private final List<Column> columns;
     private final StoredTable table;
+    private final List<Access.Condition> conditions;
     private final Access primary;
     private final List<Access> indexes;
 
     ScanPlanner(Translator translator, TableScan scan, List<RexNode> conditions) {
+        this(
+                translator,
+                scan,
+                conditions.stream()
+                        .map(translator::bind)
+                        .map(new Pushdown(CatalogTable.of(scan).columns(), translator.bindings)::condition)
+                        .toList(),
+                List.of());
+    }
+
+    private ScanPlanner(Translator translator, TableScan scan, List<Access.Condition> conditions, List<Filter> hints) {
         this.translator = translator;
         this.scan = scan;
         this.columns = CatalogTable.of(scan).columns();
         this.table = translator.tables.get(CatalogTable.of(scan).name());
-        Pushdown pushdown = new Pushdown(columns, translator.bindings);
-        List<Access.Condition> pushed = conditions.stream()
-                .map(translator::bind)
-                .map(pushdown::condition)
-                .toList();
-        primary = new Access(table, pushed);
+        this.conditions = conditions;
+        primary = new Access(table, conditions, hints);
         indexes = primary.search.wholeKeys
                 ? List.of()
                 : table.indexes().stream()
-                        .map(index -> new Access(index, pushed))
+                        .map(index -> new Access(index, conditions, hints))
                         .toList();
     }
 
+    /** A planner that may leave out the rows whose fields have none of these values. */
+    ScanPlanner among(Map<Integer, Set<Object>> valuesByField) {
+        List<Filter> hints = new ArrayList<>();
+        valuesByField.forEach((field, values) -> hints.add(new Filter.Or(values.stream()
+                .map(value -> Comparison.EQUAL.filter(
+                        columns.get(field).name(), columns.get(field).type(), value))
+                .toList())));
+        return new ScanPlanner(translator, scan, conditions, hints);
+    }
+
+    /** Whether values for some fields would narrow the search of the key or of an index. */
+    boolean canSearch(Set<Integer> fields) {
+        return !primary.search.wholeKeys
+                && accesses()
+                        .anyMatch(access -> access.openColumns().stream()
+                                .limit(1)
+                                .anyMatch(column -> fields.contains(columns.indexOf(column))));
+    }
+
+    /** Whether they would leave at most one row. */
+    boolean isUnique(Set<Integer> fields) {
+        return accesses()
+                .anyMatch(access -> access.isUnique()
+                        && access.openColumns().stream().allMatch(column -> fields.contains(columns.indexOf(column))));
+    }
+
+    private Stream<Access> accesses() {
+        return Stream.concat(Stream.of(primary), indexes.stream());
+    }
+
+    Step describeLookup(ImmutableBitSet needed, Set<Integer> fields) {
+        return Step.heading(
+                "Look up " + table.name() + " (" + names(needed) + ") by " + names(ImmutableBitSet.of(fields)),
+                List.of());
+    }
+
+    boolean isRepeatable() {
+        return conditions.stream().map(Access.Condition::node).allMatch(Repeats::isExact);
+    }
+
+    double tableRows() {
+        return Math.max(1, table.estimateRows(KeyRange.all()));
+    }
+
     /** How many rows an index can fetch in the time of a column scan. */
-    private double affordableRows() {
+    double affordableRows() {
         double time = 0;
         for (KeyRange range : primary.search.ranges) {
             long cold = table.estimateColdRows(range);
@@ -194,8 +250,8 @@ final class ScanPlanner {
     }
 
     private Step byRows(Access access, ImmutableBitSet needed, String verb, RowSource source) {
-        List<RexNode> conditions = access.remaining();
-        ImmutableBitSet fields = needed.union(Translator.fieldsOf(conditions));
+        List<RexNode> remaining = access.remaining();
+        ImmutableBitSet fields = needed.union(Translator.fieldsOf(remaining));
         List<ColumnType> types = new ArrayList<>();
         List<Integer> places = new ArrayList<>();
         List<Expr> outputs = new ArrayList<>();
@@ -216,17 +272,18 @@ final class ScanPlanner {
                 () -> label(access, verb, fields),
                 List.of());
         return new Relation(translator, step.project(outputs, null), scan, fields)
-                .where(conditions)
+                .where(remaining)
                 .keep(needed);
     }
 
     private String label(Access access, String verb, ImmutableBitSet fields) {
-        String names =
-                fields.asList().stream().map(field -> columns.get(field).name()).collect(joining(", "));
-        boolean loosely = access.byKey.isEmpty() && access.search.searchedColumns > 0;
         return verb + " "
                 + (access.order instanceof StoredIndex index ? index.info().name() + " on " : "") + table.name() + " ("
-                + names + ")" + clause(" keys ", loosely ? access.rest : access.byKey);
+                + names(fields) + ")" + clause(" keys ", access.byKey);
+    }
+
+    private String names(ImmutableBitSet fields) {
+        return fields.asList().stream().map(field -> columns.get(field).name()).collect(joining(", "));
     }
 
     private String clause(String word, List<RexNode> conditions) {

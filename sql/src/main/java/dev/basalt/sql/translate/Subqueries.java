@@ -7,7 +7,9 @@ import dev.basalt.model.ColumnType;
 import dev.basalt.query.expr.Casts;
 import dev.basalt.query.expr.Constant;
 import dev.basalt.query.expr.Expr;
+import dev.basalt.query.expr.Membership;
 import dev.basalt.query.expr.RowFunction;
+import dev.basalt.query.expr.Tabulated;
 import dev.basalt.query.plan.Plan;
 import dev.basalt.query.plan.Plan.JoinKind;
 import dev.basalt.sql.compile.Subquery;
@@ -39,8 +41,13 @@ final class Subqueries {
     /** For no more outer rows than this, running the query for each beats reading all that it could match. */
     private static final double FEW_ROWS = 8;
 
-    /** What a subquery gave. Its answer is a function of the tested values, which only {@link Form#ANY} has. */
-    record Finished(Step step, ColumnType type, Function<@Nullable Object[], @Nullable Object> answer) {}
+    /** What a subquery gave. Its answer is a function of the tested values, which only {@link Form#ANY} has. For
+     * an IN of one column, {@code listed} may be the values too. */
+    record Finished(
+            Step step,
+            ColumnType type,
+            Function<@Nullable Object[], @Nullable Object> answer,
+            @Nullable List<Constant> listed) {}
 
     private final Relation outer;
     private final Translator translator;
@@ -103,13 +110,14 @@ final class Subqueries {
         ColumnType type = subquery.form == Form.SCALAR ? rows.types().getFirst() : ColumnType.BOOLEAN;
         Step shown = rows.then(rows.plan(), () -> "S" + subquery.getName().substring(1));
         if (holding == null) {
-            return new Finished(shown, type, _ -> null);
+            return new Finished(shown, type, _ -> null, null);
         }
         try (RowReader reader = inside.workspace().read(rows.plan())) {
             if (subquery.form == Form.ANY) {
                 Candidates candidates =
                         new Candidates(requireNonNull(Pushdown.comparison(subquery.comparison)), reader, holding);
-                return new Finished(shown, type, candidates::anyMatch);
+                return new Finished(
+                        shown, type, candidates::anyMatch, captured.isEmpty() ? candidates.asList(rows.types()) : null);
             }
             var first = reader.next();
             if (subquery.form == Form.SCALAR && first != null) {
@@ -119,7 +127,7 @@ final class Subqueries {
                 }
             }
             Object value = subquery.form == Form.EXISTS ? (Object) (first != null) : first == null ? null : first[0];
-            return new Finished(shown, type, _ -> value);
+            return new Finished(shown, type, _ -> value, null);
         }
     }
 
@@ -154,7 +162,12 @@ final class Subqueries {
         for (int i = 0; i < tested.size(); i++) {
             tested.set(i, Casts.cast(tested.get(i), result.step.types().get(i)));
         }
-        if (once) {
+        if (once && tested.size() == 1 && result.listed != null) {
+            Expr value = tested.getFirst();
+            return value.type().isStoredAsLong()
+                    ? Membership.in(value, result.listed)
+                    : new Tabulated(value, Membership.in(new Expr.Ref(0, value.type()), result.listed));
+        } else if (once) {
             return new RowFunction(result.type, tested, false, () -> each -> {
                 @Nullable Object[] values = new Object[each.count()];
                 Arrays.setAll(values, each::get);

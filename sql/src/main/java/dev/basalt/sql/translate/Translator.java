@@ -153,6 +153,11 @@ public final class Translator {
     }
 
     Relation relation(RelNode rel, ImmutableBitSet fields) {
+        List<RexNode> conditions = new ArrayList<>();
+        if (beneathFilters(rel, conditions) instanceof TableScan scan) {
+            ScanPlanner planner = new ScanPlanner(this, scan, conditions);
+            return new Relation(this, new Relation.Scanned(planner, fields, planner.unordered(fields)), rel);
+        }
         return new Relation(this, translate(rel, fields), rel, fields);
     }
 

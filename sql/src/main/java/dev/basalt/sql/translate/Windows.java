@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rex.RexFieldCollation;
 import org.apache.calcite.rex.RexNode;
@@ -28,6 +29,7 @@ import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexVisitorImpl;
 import org.apache.calcite.rex.RexWindow;
 import org.apache.calcite.rex.RexWindowBound;
+import org.apache.calcite.rex.RexWindowExclusion;
 import org.apache.calcite.sql.type.SqlTypeFamily;
 import org.jspecify.annotations.Nullable;
 
@@ -44,19 +46,76 @@ final class Windows {
 
     /** Adds a field for each window function in some expressions, and returns those fields. */
     static Map<RexNode, RexNode> add(Relation rows, List<RexNode> nodes) {
-        Map<List<?>, Set<RexOver>> bySort = new LinkedHashMap<>();
+        Map<List<?>, List<RexOver>> bySort = callsIn(nodes).stream()
+                .collect(Collectors.groupingBy(
+                        over -> List.of(over.getWindow().partitionKeys, over.getWindow().orderKeys),
+                        LinkedHashMap::new,
+                        Collectors.toList()));
+        Map<RexNode, RexNode> fields = new HashMap<>();
+        // A second window would have to repeat the first.
+        boolean alone =
+                bySort.size() == 1 && rows.isRepeatable() && nodes.stream().allMatch(Repeats::isExact);
+        for (List<RexOver> calls : bySort.values()) {
+            if (!alone || !new Windows(rows).addGrouped(calls, fields)) {
+                new Windows(rows).addSorted(calls, fields);
+            }
+        }
+        return fields;
+    }
+
+    static Set<RexOver> callsIn(List<RexNode> nodes) {
+        Set<RexOver> calls = new LinkedHashSet<>();
         new RexVisitorImpl<@Nullable Void>(true) {
             @Override
             public @Nullable Void visitOver(RexOver over) {
-                RexWindow window = over.getWindow();
-                bySort.computeIfAbsent(List.of(window.partitionKeys, window.orderKeys), _ -> new LinkedHashSet<>())
-                        .add(over);
+                calls.add(over);
                 return null;
             }
         }.visitEach(nodes);
-        Map<RexNode, RexNode> fields = new HashMap<>();
-        bySort.values().forEach(calls -> new Windows(rows).addSorted(List.copyOf(calls), fields));
-        return fields;
+        return calls;
+    }
+
+    /** Aggregates of whole partitions need no sort. Returns false for any other functions. */
+    private boolean addGrouped(List<RexOver> calls, Map<RexNode, RexNode> fields) {
+        if (!calls.stream().allMatch(Windows::seesWholePartition)) {
+            return false;
+        }
+        List<Measures.Call> aggregates = new ArrayList<>();
+        for (RexOver call : calls) {
+            var _ = function(call, List.of()); // It checks the arguments.
+            List<Integer> arguments = WindowCalls.arguments(call).stream()
+                    .map(argument -> rows.field(
+                                    rows.columnsFor(List.of(rows.expr(argument)))
+                                            .getFirst(),
+                                    "argument",
+                                    argument.getType())
+                            .getIndex())
+                    .toList();
+            aggregates.add(new Measures.Call(name(call), arguments, call.isDistinct(), -1, List.of()));
+        }
+        List<Integer> keys = rows.columnsFor(rows.exprs(calls.getFirst().getWindow().partitionKeys));
+        Plan groups = Measures.group(rows, keys, aggregates);
+        if (groups == null) {
+            return false;
+        }
+        rows.step = Repeats.withGroups(rows.step, keys, groups);
+        for (int i = 0; i < calls.size(); i++) {
+            addField(calls.get(i), rows.width() - calls.size() + i, fields);
+        }
+        return true;
+    }
+
+    private static boolean seesWholePartition(RexOver call) {
+        RexWindow window = call.getWindow();
+        return window.orderKeys.isEmpty()
+                && !window.isRows()
+                && window.getLowerBound().isUnbounded()
+                && window.getUpperBound().getOffset() == null
+                && window.getExclude() == RexWindowExclusion.EXCLUDE_NO_OTHER;
+    }
+
+    private void addField(RexOver call, int column, Map<RexNode, RexNode> fields) {
+        fields.put(call, rows.field(column, name(call).toLowerCase(Locale.ROOT), call.getType()));
     }
 
     private void addSorted(List<RexOver> calls, Map<RexNode, RexNode> fields) {
@@ -73,8 +132,7 @@ final class Windows {
 
         List<ColumnType> types = new ArrayList<>(input.types());
         for (int i = 0; i < calls.size(); i++) {
-            RexOver call = calls.get(i);
-            fields.put(call, rows.field(types.size(), name(call).toLowerCase(Locale.ROOT), call.getType()));
+            addField(calls.get(i), types.size(), fields);
             types.add(functions.get(i).type());
         }
         rows.step = input.then(
