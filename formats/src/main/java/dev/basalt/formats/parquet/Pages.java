@@ -5,6 +5,7 @@ import static dev.basalt.formats.binary.BinaryInput.check;
 import dev.basalt.core.row.Values;
 import dev.basalt.formats.binary.BinaryInput;
 import dev.basalt.scan.ByteStrings;
+import dev.hardwood.internal.compression.DecompressorFactory;
 import dev.hardwood.internal.metadata.DataPageHeader;
 import dev.hardwood.internal.metadata.PageHeader;
 import dev.hardwood.internal.reader.Dictionary;
@@ -14,6 +15,7 @@ import dev.hardwood.internal.thrift.PageHeaderReader;
 import dev.hardwood.metadata.ColumnChunk;
 import dev.hardwood.metadata.ColumnMetaData;
 import dev.hardwood.metadata.Encoding;
+import dev.hardwood.metadata.PhysicalType;
 import dev.hardwood.metadata.RowGroup;
 import dev.hardwood.schema.ColumnSchema;
 import java.io.IOException;
@@ -108,7 +110,10 @@ final class Pages {
                     coded = new CodedPage(
                             decompress(metadata, header, body, Long.BYTES), column.maxDefinitionLevel() > 0, numbers);
                 } else {
-                    decoded = new PageDecoder(metadata, column, codecs).decodePage(page, dictionary);
+                    DecompressorFactory source = column.type() == PhysicalType.BYTE_ARRAY
+                            ? StringPage.checked(header, body, column, codecs.getDecompressor(metadata.codec()), codecs)
+                            : codecs;
+                    decoded = new PageDecoder(metadata, column, source).decodePage(page, dictionary);
                 }
                 return values;
             }
@@ -163,7 +168,11 @@ final class Pages {
         int count = header.dictionaryPageHeader().numValues();
         int size = header.uncompressedPageSize();
         check(count <= size, "a dictionary has more entries than bytes");
-        dictionary = Dictionary.parse(decompress(metadata, header, body, 0), count, column.type(), column.typeLength());
+        byte[] plain = decompress(metadata, header, body, 0);
+        if (column.type() == PhysicalType.BYTE_ARRAY) {
+            StringPage.checkLengths(plain, 0, count);
+        }
+        dictionary = Dictionary.parse(plain, count, column.type(), column.typeLength());
         if (wantsCodes && dictionary instanceof Dictionary.ByteArrayDictionary strings) {
             dictionary = new Dictionary.IntDictionary(rank(strings.values()));
         }

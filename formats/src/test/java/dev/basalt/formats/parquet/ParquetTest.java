@@ -11,6 +11,10 @@ import dev.basalt.model.ColumnType;
 import dev.basalt.model.FormatException;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Array;
 import java.sql.Blob;
@@ -241,6 +245,22 @@ class ParquetTest {
                         "{\"k\":[1.50,null],\"m\":{\"1\":\"NaN\"},\"t\":\"2020-01-01T00:00:00\"}",
                         "[{\"key\":[1],\"value\":\"YQ==\"}]")),
                 read.rows());
+    }
+
+    @Test
+    void aStringLongerThanItsPageIsRefusedBeforeMemoryIsTaken() throws Exception {
+        // Distinct strings make a plain page, and repeated ones a dictionary.
+        for (String suffix : List.of("i", "i % 2")) {
+            Path path = madeByDuckDb(
+                    "SELECT 'word' || (" + suffix + ") w FROM range(100) t(i)", ", COMPRESSION uncompressed");
+            byte[] bytes = Files.readAllBytes(path);
+            int length = new String(bytes, StandardCharsets.ISO_8859_1).indexOf("\5\0\0\0word1");
+            ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).putInt(length, Integer.MAX_VALUE - 1);
+            Files.write(path, bytes);
+            String message =
+                    assertThrows(FormatException.class, () -> read(path)).getMessage();
+            assertTrue(message.contains("a string is longer than its page"), message);
+        }
     }
 
     @Test
