@@ -8,6 +8,7 @@ import dev.basalt.formats.model.ReadOptions;
 import dev.basalt.formats.spi.InputFile;
 import dev.basalt.formats.spi.RowInput;
 import dev.basalt.model.ConflictException;
+import dev.basalt.model.FormatException;
 import dev.basalt.model.Schema;
 import dev.basalt.scan.ColumnBatch;
 import dev.basalt.store.Ingestion;
@@ -53,6 +54,7 @@ public final class Import {
     private boolean started;
     private volatile Supplier<Progress> progress = () -> new Progress(Stage.INSPECTING, 0);
     private volatile boolean cancelled;
+    private volatile @Nullable InputFile reading;
 
     private Import(Source source) {
         this.source = source;
@@ -154,6 +156,9 @@ public final class Import {
                 return new ImportReport(
                         schema, rows.count() - load.repeats(), rejects.count(), load.repeats(), List.copyOf(notes));
             }
+        } catch (FormatException e) {
+            checkWanted();
+            throw e;
         }
     }
 
@@ -166,6 +171,7 @@ public final class Import {
     private InputFile open(Destination destination, Rejects rejects, Scratch scratch) {
         InputFile file = source.open(options, rejects.sink(), destination.knownTypes(), notes::add, scratch);
         progress = () -> new Progress(Stage.INSPECTING, file.progress());
+        reading = file;
         checkWanted();
         return file;
     }
@@ -202,6 +208,10 @@ public final class Import {
     /** Makes the import end with a {@link CancellationException} and change nothing, unless it has committed. */
     public void cancel() {
         cancelled = true;
+        InputFile file = reading;
+        if (file != null) {
+            file.breakOff();
+        }
     }
 
     private void checkWanted() {

@@ -13,6 +13,7 @@ import dev.basalt.model.Schema;
 import dev.basalt.model.TableOptions;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.stream.Collectors;
@@ -139,6 +140,20 @@ class ImportTest {
         csv("a,b\n1,x\n").replace().into(db, "t");
         assertEquals(List.of("1,x,1"), lines(db, "t"));
         assertEquals(0, db.stats().columnFileBytes());
+    }
+
+    @Test
+    void cancellingEndsTheInspectionOfALongFile() {
+        Import job = csv("id,v\n1,a\n1,too,many\n" + ("2," + "x".repeat(997) + "\n").repeat(40_000) + "3,too,many\n");
+        List<String> places = new ArrayList<>();
+        job.options(ReadOptions.builder()
+                .rejects(rejected -> {
+                    places.add(rejected.place());
+                    job.cancel();
+                })
+                .build());
+        assertThrows(CancellationException.class, () -> job.into(db, "t"));
+        assertEquals(List.of("line 3"), places);
     }
 
     @Test

@@ -145,6 +145,16 @@ public final class InputFile {
         }
     }
 
+    /** Makes the stream opened last fail, to end a long pass from another thread. */
+    public void breakOff() {
+        CountingInputStream stream = latest;
+        try (stream) {
+            latest = null;
+        } catch (IOException e) {
+            throw unreadable(e);
+        }
+    }
+
     /** The share of the file that the stream opened last has read, from 0 to 1. */
     public double progress() {
         CountingInputStream stream = latest;
