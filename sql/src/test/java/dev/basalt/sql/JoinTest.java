@@ -23,6 +23,7 @@ class JoinTest extends SqlFixture {
         gives("1,one 2,one 3,two 4,- 5,- -,uno -,-", "SELECT id, name FROM t FULL JOIN" + on);
         gives("2,4,20,é,1,two", "SELECT * FROM (SELECT * FROM t JOIN u USING (g)) z WHERE id = 4");
         gives("5", "SELECT id FROM t LEFT JOIN u ON t.g = u.g WHERE n IS NULL");
+        gives("1 2 - - 1", "SELECT r.id FROM t LEFT JOIN t r ON t.s = r.s AND r.id IN (1, 2, 3) ORDER BY t.id");
         gives("9", "SELECT count(*) FROM t a JOIN t b ON a.g IS NOT DISTINCT FROM b.g");
         gives("1", "SELECT id FROM t JOIN (VALUES (10.0), (5.5)) v(d) ON x = d");
     }

@@ -1,5 +1,6 @@
 package dev.basalt.sql.compile;
 
+import dev.basalt.sql.expr.SqlTypes;
 import java.util.List;
 import org.apache.calcite.plan.Contexts;
 import org.apache.calcite.plan.RelOptCostImpl;
@@ -13,6 +14,7 @@ import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.RelFactories;
 import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rel.rules.FilterAggregateTransposeRule;
 import org.apache.calcite.rel.rules.FilterCorrelateRule;
@@ -28,15 +30,22 @@ import org.apache.calcite.tools.RelBuilderFactory;
  * joins, is left to each execution.
  */
 final class Optimizer {
+    /** A rule may move a condition that was cast to allow nulls, which a filter does not take. */
+    private static final RelFactories.FilterFactory FILTERS =
+            (input, condition, variables) -> RelFactories.DEFAULT_FILTER_FACTORY.createFilter(
+                    input, RexUtil.removeNullabilityCast(SqlTypes.FACTORY, condition), variables);
+
     /** It builds what it is told to. Calcite's simplifier works by other rules of comparison than ours. */
-    static final RelBuilderFactory BUILDER = RelBuilder.proto(Contexts.of(RelBuilder.Config.DEFAULT
-            .withSimplify(false)
-            .withSimplifyValues(false)
-            .withSimplifyLimit(false)
-            .withPushJoinCondition(false)
-            .withAggregateUnique(true)
-            .withPruneInputOfAggregate(false)
-            .withBloat(-1)));
+    static final RelBuilderFactory BUILDER = RelBuilder.proto(Contexts.of(
+            FILTERS,
+            RelBuilder.Config.DEFAULT
+                    .withSimplify(false)
+                    .withSimplifyValues(false)
+                    .withSimplifyLimit(false)
+                    .withPushJoinCondition(false)
+                    .withAggregateUnique(true)
+                    .withPruneInputOfAggregate(false)
+                    .withBloat(-1)));
 
     private Optimizer() {}
 
