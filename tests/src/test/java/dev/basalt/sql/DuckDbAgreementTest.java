@@ -88,8 +88,9 @@ class DuckDbAgreementTest {
             agreement.assertHeld();
             assertTrue(
                     plans.stream().filter(plan -> plan.contains("Index facts_")).count() > plans.size() / 4);
-            assertTrue(plans.stream().anyMatch(plan -> plan.contains("Walk index")));
-            assertTrue(plans.stream().anyMatch(plan -> plan.contains("Walk back index")));
+            for (String step : List.of("Walk index", "Walk back index", "Look up")) {
+                assertTrue(plans.stream().anyMatch(plan -> plan.contains(step)), step);
+            }
         }
     }
 
@@ -115,6 +116,10 @@ class DuckDbAgreementTest {
                     twins.settle(step % 30 == 0 ? Twins.Form.STRIPES : Twins.Form.ROWS);
                 }
             }
+            String copy = "CREATE TABLE copied AS SELECT * FROM facts WHERE b";
+            twins.session.execute(copy).close();
+            Twins.run(twins.duck, copy);
+            agreement.check(new Query("SELECT * FROM copied", false, true));
             agreement.assertHeld();
         }
     }

@@ -32,7 +32,7 @@ final class IndexQueries {
     Query query() {
         List<String> index = fact.pick(INDEXES);
         String where = " FROM facts t WHERE " + condition(index);
-        return switch (random.nextInt(6)) {
+        return switch (random.nextInt(7)) {
             case 0, 1 -> firstRows(index);
             case 2 ->
                 new Query(fact.fill("SELECT t.tag, count(*), sum({INT})", 1) + where + " GROUP BY 1", false, true);
@@ -41,6 +41,15 @@ final class IndexQueries {
                         "SELECT r.name, t.seq FROM dims r JOIN (SELECT *" + where + ") t ON t.i = r.k OR t.s = r.name",
                         false,
                         false);
+            case 4 -> {
+                String column = fact.fill("{u|m|seq|ts|w}", 0);
+                String few = "facts o WHERE o.shard = 0 AND o.id IN (%d, %d)"
+                        .formatted(random.nextInt(300), random.nextInt(300));
+                String sql = random.nextBoolean()
+                        ? "SELECT o.id, t.seq FROM (SELECT * FROM " + few + ") o {|LEFT }JOIN facts t ON t.# = o.#"
+                        : "SELECT t.seq FROM facts t WHERE t.# IN (SELECT o.# FROM " + few + ")";
+                yield new Query(fact.fill(sql, 0).replace("#", column), false, false);
+            }
             default -> new Query("SELECT *" + where, false, false);
         };
     }

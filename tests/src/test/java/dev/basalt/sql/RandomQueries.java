@@ -28,7 +28,7 @@ final class RandomQueries {
     }
 
     Query query() {
-        return switch (random.nextInt(13)) {
+        return switch (random.nextInt(15)) {
             case 0, 1 -> new Query("SELECT " + values(fact, 3) + " FROM facts t WHERE " + few(fact, "t"), false, false);
             case 2, 3, 4 -> grouping(fact, "facts t" + where(), 3);
             case 5 -> topRows();
@@ -41,14 +41,15 @@ final class RandomQueries {
                         false);
             case 8, 9 -> subquery();
             case 10 -> window();
-            case 11 -> idiom();
+            case 11, 12 -> idiom();
+            case 13 -> lookUp();
             default -> setOperation();
         };
     }
 
     /** A query that keeps much of a large table in its operators, and gives few rows. */
     Query heavy() {
-        return switch (random.nextInt(8)) {
+        return switch (random.nextInt(9)) {
             case 0, 1, 2 -> manyGroups();
             case 3 -> selfJoin();
             case 4 ->
@@ -60,6 +61,17 @@ final class RandomQueries {
                         false);
             case 5 -> grouping(fact, "facts t" + where(), 2);
             case 6 -> topRows();
+            case 7 ->
+                new Query(
+                        fact.fill(
+                                fact.pick(
+                                        List.of(
+                                                "SELECT t.tag, median(t.j), percentile_disc(0.9) WITHIN GROUP (ORDER BY t.{big|m}) FROM facts t GROUP BY 1",
+                                                "SELECT t.seq FROM facts t QUALIFY {rank|dense_rank}() OVER (PARTITION BY t.{s|day} ORDER BY t.{ts|big|u}{| DESC}) <= 2 AND t.i = 3",
+                                                "SELECT count(*), sum(n) FROM (SELECT t.i, sum(t.i) OVER (PARTITION BY t.{seq|u|f}) AS n FROM facts t) x WHERE n > i")),
+                                0),
+                        false,
+                        true);
             default ->
                 new Query(
                         fact.fill("SELECT count(*), count(DISTINCT t.{seq|ts|u|big}), {min|max}(t.{seq|ts|u|w|d})", 0)
@@ -105,6 +117,21 @@ final class RandomQueries {
         return new Query(fact.fill(sql, 0).replace("OTHERS", others), false, true);
     }
 
+    /** A few rows whose matches can be fetched by key. */
+    private Query lookUp() {
+        String small = fact.pick(List.of(
+                "(SELECT o.{i|j|id|m|w|f} AS n FROM facts o WHERE o.shard = 0 AND o.id IN (" + id() + ", " + id()
+                        + ")) v",
+                "(SELECT r.{k|p|x} AS n FROM dims r WHERE r.name {IN ('ab', 'é1', 'zz')|= 'abc'}) v",
+                "(VALUES (3), (3), (NULL), (-11), (" + id() + ")) v (n)"));
+        String sql = fact.pick(
+                List.of(
+                        "SELECT v.n, t.seq, t.s FROM SMALL {|LEFT }JOIN facts t ON t.shard = {0|2} AND t.id = v.n{| AND t.b}",
+                        "SELECT v.n, count(t.u), min(t.id) FROM facts t {|RIGHT }JOIN SMALL ON t.shard = v.n - {0|3} GROUP BY 1",
+                        "SELECT count(*), sum(t.seq) FROM facts t WHERE t.shard = 1 AND t.id {IN|NOT IN} (SELECT n FROM SMALL)"));
+        return new Query(fact.fill(sql.replace("SMALL", small), 0), false, true);
+    }
+
     /** Shapes that the planner recognises, and runs in ways of their own. */
     private Query idiom() {
         String key = fact.column(fact.anySort());
@@ -114,6 +141,10 @@ final class RandomQueries {
                 "SELECT * FROM (SELECT t.seq, {rank|dense_rank}() " + ranked + ") AS n FROM FACTS) x WHERE n {= 1|< 3}",
                 "SELECT t.shard, {var_pop|var_samp|stddev_pop|stddev_samp}(t.{i|m|seq}) FROM FACTS GROUP BY 1",
                 "SELECT t.b, percentile_disc({0.0|0.5|0.9}) WITHIN GROUP (ORDER BY t.{i|m|big}) FROM FACTS GROUP BY 1",
+                "SELECT t.tag, median(t.{i|j}), percentile_cont({0.0|0.25|1.0}) WITHIN GROUP (ORDER BY t.{i|seq}{| DESC})"
+                        + " FROM FACTS GROUP BY 1",
+                "SELECT t.seq, {sum|avg|max|count}(t.{i|m|big|d}) OVER (PARTITION BY " + key
+                        + "), count(*) OVER () FROM FACTS",
                 "SELECT t.tag, string_agg(t.s, ',' ORDER BY t.shard, t.id{| DESC}) FROM FACTS GROUP BY 1",
                 "SELECT {i|s|d}, count(*) FROM FACTS {|LEFT |FULL }JOIN (SELECT k AS i, name AS s, x AS d FROM dims) r"
                         + " USING (i, s, d) GROUP BY 1",
@@ -257,6 +288,7 @@ final class RandomQueries {
                 "t.i IS NOT DISTINCT FROM r.k",
                 "t.i + 1 = r.k % 7 AND lower(t.s) = lower(r.name)",
                 "t.day = r.since",
+                "t.i = r.k AND r.name NOT IN ('ab', 'é', 'zz1')",
                 "t.j BETWEEN r.k AND r.k + 3",
                 "(t.s = r.name OR t.j = r.k)"));
     }
