@@ -15,6 +15,7 @@ public final class Lookup {
     private byte @Nullable [] filterSeeds;
     private @Nullable RowCodec codec;
     private @Nullable Cells cells;
+    private @Nullable Cells reusable;
     private byte[] value;
     private int valueLength = -1;
     private long expiresAt = Mutation.NEVER;
@@ -34,6 +35,13 @@ public final class Lookup {
     public Lookup(byte[] key, RowCodec codec) {
         this(key, NO_BUFFER);
         this.codec = codec;
+    }
+
+    /** As {@link #Lookup(byte[], RowCodec)} for one of many, which may overwrite the buffer and the cells of the last. */
+    public Lookup(byte[] key, RowCodec codec, byte[] buffer, Cells reusable) {
+        this(key, buffer);
+        this.codec = codec;
+        this.reusable = reusable;
     }
 
     public byte[] key() {
@@ -80,7 +88,7 @@ public final class Lookup {
     /** The row that was found, under the newest schema of {@code format}. */
     public Cells cells(RowFormat format) {
         if (cells == null) {
-            cells = format.current().newCells();
+            cells = reusable != null ? reusable : format.current().newCells();
             format.read(key, key.length, value, valueLength, cells);
         }
         return cells;

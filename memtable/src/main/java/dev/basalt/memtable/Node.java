@@ -85,8 +85,8 @@ abstract sealed class Node permits Branch, Leaf {
         if (high < count && heads[high] == head) {
             high = head == UNUSED_HEAD ? count : Math.min(countBelow(head + 1), count);
         }
-        while (low < high) {
-            int middle = (low + high) >>> 1;
+        // The last comes first: keys that share a head, as the entries of an index do, mostly arrive in order.
+        for (int middle = high - 1; low < high; middle = (low + high) >>> 1) {
             long version = versionAt(middle);
             int order = version == Versions.NONE ? 1 : versions.compare(version, key, prefix.length + WHOLE_HEAD_BYTES);
             if (order == 0) {
