@@ -27,7 +27,7 @@ public final class IndexReader<R> {
         this.name = name;
     }
 
-    /** Looked up each time, as a restore puts another of the same name in its place. */
+    /** Looked up each time, as a restore may put another of the same name in its place. */
     private SecondaryIndex index() {
         return table.scope.catalog().requireIndex(table.table, name);
     }

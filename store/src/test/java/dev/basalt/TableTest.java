@@ -137,7 +137,7 @@ class TableTest extends StoreTest {
         moveTo(place);
         Table table = db.table("t");
         assertEquals(2000, table.estimateRows(KeyRange.all()));
-        assertEquals(500, table.estimateRows(KeyRange.between(bytes("k1200"), bytes("k1700"))), 50);
+        assertEquals(500, (double) table.estimateRows(KeyRange.between(bytes("k1200"), bytes("k1700"))), 50);
         assertEquals(0, table.estimateRows(KeyRange.before(bytes("k"))));
     }
 

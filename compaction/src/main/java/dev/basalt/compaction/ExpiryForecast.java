@@ -16,7 +16,7 @@ final class ExpiryForecast {
     }
 
     void add(long expiresAt, int entryBytes) {
-        int bucket = Long.SIZE - Long.numberOfLeadingZeros(expiresAt - nowMillis);
+        int bucket = Long.SIZE - Long.numberOfLeadingZeros(expiresAt <= nowMillis ? 0 : expiresAt - nowMillis);
         bytes[bucket] += entryBytes;
         latest[bucket] = Math.max(latest[bucket], expiresAt);
     }

@@ -26,6 +26,7 @@ public final class RunWriter {
     private final long targetFileBytes;
     private final long nowMillis;
     private final BooleanSupplier cancelled;
+    private boolean keepsExpired;
 
     /** Once {@code cancelled} says so, a write under way ends with a {@link CancellationException}. */
     public RunWriter(
@@ -41,6 +42,12 @@ public final class RunWriter {
         this.targetFileBytes = targetFileBytes;
         this.nowMillis = nowMillis;
         this.cancelled = cancelled;
+    }
+
+    /** For files that will lie above others, where an expired value must hide older ones, and stripes have no tombstones. */
+    public RunWriter keepingExpired() {
+        keepsExpired = true;
+        return this;
     }
 
     /** For a run with older ones below it, where a deleted or expired key must go on hiding its older values. */
@@ -122,7 +129,7 @@ public final class RunWriter {
                     throw new CancellationException();
                 }
                 mirror(entries);
-                if (isLiveAt(nowMillis)) {
+                if (keepsExpired ? !isTombstone() : isLiveAt(nowMillis)) {
                     return true;
                 }
                 if (keepTombstones) {

@@ -34,6 +34,7 @@ final class Courtesy {
     }
 
     /** For a scan that is under way. */
+    @SuppressWarnings("ThreadPriorityCheck") // Only latency depends on it.
     void giveWay(boolean wantedFromStart) {
         if (!called && !wantedFromStart) {
             return;

@@ -199,7 +199,7 @@ public final class Engine implements AutoCloseable {
         views.freeRetired();
     }
 
-    private void freeIfUnattended() {
+    void freeIfUnattended() {
         if (settings.backgroundThreads() == 0) {
             views.freeRetired();
         }

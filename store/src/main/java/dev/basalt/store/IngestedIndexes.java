@@ -7,6 +7,7 @@ import dev.basalt.compaction.Run;
 import dev.basalt.compaction.Slice;
 import dev.basalt.compaction.Tree;
 import dev.basalt.core.row.RowFormat;
+import dev.basalt.model.Column;
 import dev.basalt.model.ConflictException;
 import dev.basalt.model.KeyRange;
 import dev.basalt.model.Schema;
@@ -23,9 +24,12 @@ final class IngestedIndexes implements AutoCloseable {
     private final List<Run> rows;
     private final RowFormat format;
     /** By the id of the index as it is before the ingest. */
-    private final Map<Integer, Run> entries = new HashMap<>();
+    private final Map<Integer, Sorted> entries = new HashMap<>();
 
     private final List<Slice> staged = new ArrayList<>();
+
+    /** With the ids of the columns that they were made from, as a rename meanwhile may give the index others. */
+    private record Sorted(List<Integer> columns, Run run) {}
 
     /** {@code rows} are newest first, and encoded under {@code format}. */
     IngestedIndexes(Engine engine, String tableName, List<Run> rows, RowFormat format) {
@@ -75,7 +79,9 @@ final class IngestedIndexes implements AutoCloseable {
                                 MergingCursor.of(rows, KeyRange.all(), false),
                                 same ? index.table().format() : format,
                                 codec);
-                entries.put(index.id(), run);
+                entries.put(
+                        index.id(),
+                        new Sorted(codec.columns().stream().map(Column::id).toList(), run));
                 staged.addAll(run.slices());
             }
         }
@@ -93,10 +99,7 @@ final class IngestedIndexes implements AutoCloseable {
         TableState table = loaded.require(tableName);
         Catalog catalog = loaded;
         for (SecondaryIndex old : surviving(before, existing -> existing.id() == table.id())) {
-            Run added = entries.get(old.id());
-            if (added == null) {
-                throw new ConflictException("table " + tableName + " was altered during the ingest");
-            }
+
             int id = old.id();
             if (old.table().id() != table.id()) {
                 id = catalog.nextTable();
@@ -107,6 +110,13 @@ final class IngestedIndexes implements AutoCloseable {
                         IndexDefinition.Stage.READY);
                 catalog = catalog.adding(engine.editor.emptyTable(TableDefinition.ofIndex(id, old.name(), definition)));
             }
+            Sorted sorted = entries.get(old.id());
+            if (sorted == null
+                    || !sorted.columns.equals(
+                            requireNonNull(catalog.findIndex(id)).definition().columns())) {
+                throw new ConflictException("table " + tableName + " was altered during the ingest");
+            }
+            Run added = sorted.run;
             catalog = catalog.loading(id, (keepsRows ? old.entries().tree() : Tree.EMPTY).withLoaded(List.of(added)));
             SecondaryIndex index = requireNonNull(catalog.findIndex(id));
             if (index.definition().isEnforced()) {

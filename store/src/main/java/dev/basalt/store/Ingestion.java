@@ -144,12 +144,13 @@ public final class Ingestion implements AutoCloseable {
 
     private RunWriter writer() {
         return new RunWriter(
-                engine.files,
-                format,
-                options.compressRows(),
-                engine.settings.fileBytes(),
-                engine.now(),
-                () -> ended || engine.health.isClosed());
+                        engine.files,
+                        format,
+                        options.compressRows(),
+                        engine.settings.fileBytes(),
+                        engine.now(),
+                        () -> ended || engine.health.isClosed())
+                .keepingExpired();
     }
 
     private void stage(Supplier<List<Slice>> write) {

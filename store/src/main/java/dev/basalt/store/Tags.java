@@ -104,6 +104,8 @@ public final class Tags {
 
     /** The tag's tables, with expiry as it stood when the tag was made. */
     ReadPoint pin(Manifest.Tag tag) {
+        // A read-only store has no thread to unmap the files of the tags that it has finished with.
+        engine.freeIfUnattended();
         try (ReadPoint live = engine.pin(false)) {
             Map<Long, DataFile> shared = new HashMap<>();
             live.view.catalog.files().forEach(file -> shared.put(file.info().number(), file));
@@ -161,10 +163,17 @@ public final class Tags {
             int id = tables.getLast().id();
             for (SecondaryIndex index : then.indexesOf(table.id())) {
                 IndexDefinition old = index.definition();
-                TableDefinition hidden = TableDefinition.ofIndex(
-                        nextTable++, index.name(), new IndexDefinition(id, old.columns(), old.unique(), old.stage()));
+                IndexDefinition definition = new IndexDefinition(id, old.columns(), old.unique(), old.stage());
+                TableState same = now.indexesOf(id).stream()
+                        .filter(other -> other.name().equals(index.name())
+                                && other.definition().equals(definition))
+                        .map(SecondaryIndex::entries)
+                        .findFirst()
+                        .orElse(null);
+                TableDefinition hidden =
+                        TableDefinition.ofIndex(same != null ? same.id() : nextTable++, index.name(), definition);
                 tables.add(new TableState(
-                        hidden, index.entries().tree(), index.entries().heat(), loads));
+                        hidden, index.entries().tree(), (same != null ? same : index.entries()).heat(), loads));
             }
         }
         return new Catalog(

@@ -42,6 +42,7 @@ class RealProcessTest {
     private final Random random = new Random(Harness.seed());
     private final AtomicLongArray acknowledged = new AtomicLongArray(BusyWriter.THREADS);
     private Path errors;
+    private Path backup;
     private int liveReads;
 
     @ParameterizedTest
@@ -49,6 +50,7 @@ class RealProcessTest {
     void aKilledWriterLosesNoAcknowledgedWriteAndReadersBesideItSeeAPrefix(Durability durability, @TempDir Path scratch)
             throws Exception {
         errors = scratch.resolve("errors");
+        backup = scratch.resolve("backup");
         try (Basalt db = Basalt.open(directory)) {
             BusyWriter.createTables(db);
         }
@@ -121,6 +123,15 @@ class RealProcessTest {
         try (Basalt db = Basalt.open(directory, Options.defaults().withReadOnly(true))) {
             for (int thread = 0; thread < least.length; thread++) {
                 assertTrue(BusyWriter.checkedCount(db, thread) >= least[thread]);
+            }
+            if (liveReads % 4 == 0) {
+                // The writer goes on deleting the files that this copies.
+                db.backup(backup);
+                try (Basalt copy = Basalt.open(backup, Options.defaults().withReadOnly(true))) {
+                    for (int thread = 0; thread < least.length; thread++) {
+                        assertEquals(BusyWriter.checkedCount(db, thread), BusyWriter.checkedCount(copy, thread));
+                    }
+                }
             }
         }
         assertEquals(List.of(), Basalt.verify(directory).problems());

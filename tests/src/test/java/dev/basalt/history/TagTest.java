@@ -98,6 +98,20 @@ class TagTest {
     }
 
     @Test
+    void readingTagsAgainAndAgainLeavesNoMappingsBehind() {
+        rig.put(0, 10);
+        rig.db.createTag("a");
+        rig.put(0, 10);
+        rig.db.compact();
+        rig.db.asOf("a").close();
+        int open = rig.directory.openCount();
+        for (int i = 0; i < 20; i++) {
+            rig.db.asOf("a").close();
+        }
+        assertEquals(open, rig.directory.openCount());
+    }
+
+    @Test
     void namesAreChecked() {
         rig.db.createTag("a");
         assertThrows(ConflictException.class, () -> rig.db.createTag("a"));

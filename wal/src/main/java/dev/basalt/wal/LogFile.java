@@ -107,6 +107,10 @@ final class LogFile {
         end.setRelease(end() + bytes);
     }
 
+    void publish() {
+        file.publish();
+    }
+
     /** Makes every whole record durable, and returns the offset after them. */
     int sync() {
         int upTo = end();

@@ -195,6 +195,8 @@ public final class WriteAheadLog implements AutoCloseable {
     private void sealCurrent() {
         if (current != null) {
             count(writer().seal(current, files.synced()));
+            // It may be retired with no further sync, and a reader elsewhere must still find its end.
+            current.publish();
             current = null;
         }
     }

@@ -76,8 +76,11 @@ public interface Directory {
         /** Zeroes a part not yet written, so that it has disk space and a later write cannot run out. */
         void reserve(long position, long length);
 
-        /** Writes to a reserved part, with no system call. The bytes survive the death of the process. */
+        /** Writes to a reserved part, with no system call. Unless the file syncs often, that publishes the bytes. */
         void write(long position, byte[] bytes, int offset, int length);
+
+        /** Hands what has been written to the system, where other processes see it and it outlives this one. */
+        default void publish() {}
 
         /** Makes a part durable, and the file's size. */
         void sync(long position, long length);

@@ -104,6 +104,16 @@ final class LocalSyncedFile implements Directory.OverwriteFile {
         LocalIo.run("sync", path, () -> channel.force(false));
     }
 
+    @Override
+    public void publish() {
+        lock.lock();
+        try {
+            drain();
+        } finally {
+            lock.unlock();
+        }
+    }
+
     private void drain() {
         if (end > start) {
             put(start, window, 0, (int) (end - start));
