@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.basalt.columnar.encoding.Dictionary;
 import dev.basalt.columnar.encoding.LongDictionary;
 import dev.basalt.columnar.encoding.LongValues;
+import dev.basalt.columnar.encoding.ScaledLongs;
 import dev.basalt.columnar.encoding.StringDictionary;
 import dev.basalt.columnar.encoding.StringReader;
 import dev.basalt.columnar.encoding.Vectors;
@@ -95,11 +96,15 @@ final class ScanColumn {
     /** A vector's codes or longs, which the filter and the projection share. */
     long[] decode(int vector) {
         if (vector != decodedVector) {
-            if (decoded.length == 0) {
-                decoded = buffers.array(bufferNumber, Vectors.ROWS);
-            }
-            requireNonNull(numbers()).decode(vector, decoded, scratch);
+            requireNonNull(numbers()).decode(vector, buffer(), scratch);
             decodedVector = vector;
+        }
+        return decoded;
+    }
+
+    private long[] buffer() {
+        if (decoded.length == 0) {
+            decoded = buffers.array(bufferNumber, Vectors.ROWS);
         }
         return decoded;
     }
@@ -120,6 +125,12 @@ final class ScanColumn {
             System.arraycopy(IN_ORDER, 0, values, 0, count);
         } else if (count <= FEW_ROWS && vector != decodedVector) {
             fetchEach(vector, selection, numbers, values);
+        } else if (numbers instanceof ScaledLongs scaled && vector != decodedVector && count < Vectors.ROWS / 2) {
+            // Dividing costs more than unpacking, so it waits for the selection.
+            decodedVector = -1;
+            scaled.digits().decode(vector, buffer(), scratch);
+            KERNELS.compact(decoded, Vectors.WORDS, selection, values);
+            scaled.scale(values, count);
         } else if (count < Vectors.size(vector, stripe.rows())) {
             KERNELS.compact(decode(vector), Vectors.WORDS, selection, values);
         } else if (vector == decodedVector) {

@@ -222,6 +222,14 @@ class SplitValuesTest {
             assertEquals(4, assertReadsOnly(stored, "$.n", Reading.DOUBLE).vectorsSkipped());
             assertEquals(4, assertReadsOnly(stored, "$.price", Reading.DOUBLE).vectorsSkipped());
             assertEquals(4, assertReadsOnly(stored, "$.code", Reading.TEXT).vectorsSkipped());
+            assertEquals(
+                    IntStream.range(0, 100)
+                            .mapToObj(row -> List.of((double) row))
+                            .toList(),
+                    stored.scan(request(
+                            new ScanNames(BYTES),
+                            Filter.less("$.n as long in value", 100),
+                            List.of("$.n as double in value"))));
         }
     }
 

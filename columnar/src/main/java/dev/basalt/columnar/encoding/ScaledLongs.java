@@ -17,6 +17,16 @@ public final class ScaledLongs implements LongValues {
         return AlpLongs.Scale.of(exponent, false).stored(digits);
     }
 
+    /** The longs as they are stored. */
+    public LongValues digits() {
+        return digits;
+    }
+
+    /** Turns the first {@code count} of some stored longs into what they read as. */
+    public void scale(long[] stored, int count) {
+        scale.store(stored, count);
+    }
+
     @Override
     public long get(int row) {
         return scale.stored(digits.get(row));
