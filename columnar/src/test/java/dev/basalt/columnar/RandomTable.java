@@ -2,10 +2,10 @@ package dev.basalt.columnar;
 
 import dev.basalt.core.EntryCursor;
 import dev.basalt.core.Mutation;
+import dev.basalt.core.RowReader;
 import dev.basalt.core.filter.ScanRequest;
 import dev.basalt.core.row.Cells;
 import dev.basalt.core.row.RowFormat;
-import dev.basalt.core.row.RowReader;
 import dev.basalt.core.testing.Entries;
 import dev.basalt.core.testing.RowFilter;
 import dev.basalt.model.Column;

@@ -1,10 +1,11 @@
 package dev.basalt.scan;
 
 import dev.basalt.core.io.ByteWriter;
+import dev.basalt.core.row.StringSink;
 import java.util.Arrays;
 
 /** Byte strings laid end to end in one array, and numbered from 0. Only the scan that fills it adds to it. */
-public final class ByteStrings {
+public final class ByteStrings implements StringSink {
     private final ByteWriter bytes = new ByteWriter(0);
     private int[] offsets = new int[1];
     private int count;
@@ -13,10 +14,12 @@ public final class ByteStrings {
         return count;
     }
 
+    @Override
     public byte[] array() {
         return bytes.array();
     }
 
+    @Override
     public int offset(int index) {
         return offsets[index];
     }
@@ -31,6 +34,7 @@ public final class ByteStrings {
     }
 
     /** Returns the new string's index. */
+    @Override
     public int add(byte[] source, int offset, int length) {
         int index = extend(length);
         System.arraycopy(source, offset, array(), offset(index), length);
@@ -38,6 +42,7 @@ public final class ByteStrings {
     }
 
     /** Adds a string for the caller to fill in {@link #array()}, and returns its index. */
+    @Override
     public int extend(int length) {
         if (count + 1 == offsets.length) {
             offsets = Arrays.copyOf(offsets, Math.max(16, 2 * offsets.length));

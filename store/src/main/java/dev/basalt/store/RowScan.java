@@ -1,9 +1,9 @@
 package dev.basalt.store;
 
 import dev.basalt.core.EntryCursor;
+import dev.basalt.core.RowReader;
 import dev.basalt.core.row.Cells;
 import dev.basalt.core.row.RowFormat;
-import dev.basalt.core.row.RowReader;
 import dev.basalt.model.ClosedException;
 import dev.basalt.model.KeyRange;
 import java.util.concurrent.atomic.AtomicBoolean;

@@ -106,7 +106,7 @@ final class Readings {
                     new ScanRequest(schema.columns(), FilterBinder.bind(filter, schema), 10, new ScanCounters());
             unlessDamaged(() -> drain(file.scan(request, 0, file.stripeStart(1), null)));
         }
-        if (schema.equals(VariedTable.SCHEMA)) {
+        if (schema.equals(VariedTable.SCHEMA) || schema.equals(ValidFiles.DOCUMENTS)) {
             byField(file, new ScanNames(schema));
         }
     }

@@ -63,13 +63,14 @@ public final class Targets {
         }
     }
 
-    /** Stripe files of short strings, of long ones, of two vectors, and of every encoding. */
+    /** Stripe files of short strings, of long ones, of two vectors, of every encoding, and of split JSON. */
     public static final class Stripes {
         private static final List<byte[]> FILES = List.of(
                 ValidFiles.stripes(12, 1),
                 ValidFiles.stripes(40, 40),
                 ValidFiles.stripes(1030, 1),
-                ValidFiles.stripesOfEveryEncoding());
+                ValidFiles.stripesOfEveryEncoding(),
+                ValidFiles.stripesOfDocuments());
 
         private Stripes() {}
 

@@ -52,6 +52,13 @@ final class ValidFiles {
             .key("city", "id")
             .build();
 
+    static final Schema DOCUMENTS = Schema.builder()
+            .column("city", ColumnType.TEXT)
+            .column("id", ColumnType.INT)
+            .column("document", ColumnType.JSON)
+            .key("city", "id")
+            .build();
+
     static final Filter FILTER = Filter.less("few", 5)
             .and(Filter.greater("runs", 0))
             .or(Filter.less("name", "name 2"))
@@ -83,6 +90,13 @@ final class ValidFiles {
 
     static byte[] stripesOfEveryEncoding() {
         return stripes(VariedTable.SCHEMA, VariedTable.ROWS, VariedTable::row);
+    }
+
+    /** Little but split JSON. */
+    static byte[] stripesOfDocuments() {
+        int document = VariedTable.SCHEMA.indexOf("document");
+        return stripes(DOCUMENTS, VariedTable.ROWS, id ->
+                new Object[] {"Oslo-on-the-fjord", id, id == 9 ? null : VariedTable.row(id)[document]});
     }
 
     private static byte[] stripes(Schema schema, int rows, IntFunction<Object[]> row) {

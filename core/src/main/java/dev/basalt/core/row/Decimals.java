@@ -3,7 +3,6 @@ package dev.basalt.core.row;
 import dev.basalt.core.io.ByteWriter;
 import dev.basalt.model.Limits;
 import dev.basalt.model.SchemaException;
-import dev.basalt.scan.ByteStrings;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -53,7 +52,7 @@ public final class Decimals {
     }
 
     /** Adds {@code unscaled / 10^scale} to {@code out} without allocating, and returns its index. */
-    public static int encode(long unscaled, int scale, ByteStrings out) {
+    public static int encode(long unscaled, int scale, StringSink out) {
         if (unscaled == 0) {
             int index = out.extend(2);
             out.array()[out.offset(index)] = (byte) ZERO;
@@ -86,7 +85,7 @@ public final class Decimals {
         return index;
     }
 
-    private static int add(byte[] encoded, ByteStrings out) {
+    private static int add(byte[] encoded, StringSink out) {
         return out.add(encoded, 0, encoded.length);
     }
 
@@ -136,7 +135,7 @@ public final class Decimals {
      * Adds {@code total / 10^scale} divided by a positive count to {@code out}, and returns its index. It is {@link
      * #divide(BigDecimal, BigDecimal)} without the allocation.
      */
-    public static int divide(long total, int scale, long count, ByteStrings out) {
+    public static int divide(long total, int scale, long count, StringSink out) {
         int step = LONG_DIGITS - digits(count);
         if (total == Long.MIN_VALUE || step <= 0 || scale < 0 || scale > MAX_SCALE - 2 * LONG_DIGITS) {
             return add(encode(divide(BigDecimal.valueOf(total, scale), BigDecimal.valueOf(count))), out);

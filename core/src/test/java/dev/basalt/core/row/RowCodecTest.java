@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.basalt.core.EntryCursor;
 import dev.basalt.core.Keys;
+import dev.basalt.core.RowReader;
 import dev.basalt.core.io.ByteReader;
 import dev.basalt.core.io.ByteWriter;
 import dev.basalt.core.testing.Entries;

@@ -1,9 +1,9 @@
 package dev.basalt.bulk.load;
 
 import dev.basalt.core.EntryCursor;
+import dev.basalt.core.RowReader;
 import dev.basalt.core.row.Cells;
 import dev.basalt.core.row.RowFormat;
-import dev.basalt.core.row.RowReader;
 import dev.basalt.scan.BatchCursor;
 import dev.basalt.scan.ColumnBatch;
 import org.jspecify.annotations.Nullable;

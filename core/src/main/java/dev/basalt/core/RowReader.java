@@ -1,7 +1,8 @@
-package dev.basalt.core.row;
+package dev.basalt.core;
 
-import dev.basalt.core.EntryCursor;
 import dev.basalt.core.io.ByteWriter;
+import dev.basalt.core.row.Cells;
+import dev.basalt.core.row.RowFormat;
 
 /** Decodes the entries of a cursor into one reused set of cells, for one thread. */
 public final class RowReader {
