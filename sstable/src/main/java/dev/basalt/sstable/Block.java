@@ -46,6 +46,9 @@ final class Block {
     private final long entriesAt;
     private final long end;
 
+    @SuppressWarnings("UnusedVariable") // Keeps the compiler from dropping the reads of fetch.
+    private int fetched;
+
     /** The count comes from the parent, so that the slots can be fetched from memory without waiting for the header. */
     Block(MemorySegment segment, long offset, int length, int count, int headBytes) {
         this.segment = segment;
@@ -85,9 +88,18 @@ final class Block {
         long head = Keys.head(key, prefixLength, key.length) & headMask();
         int low = 0;
         int high = count;
+        int stepsFetched = 0;
         while (low < high) {
             int probe = (low + high) >>> 1;
             long other = head(probe);
+            if (other == head
+                    && headBytes == DATA_HEAD_BYTES
+                    && --stepsFetched < 0
+                    && high - low > 2
+                    && head(probe - 1) == head) {
+                fetch(low, high);
+                stepsFetched = 2;
+            }
             int order = other == head ? compareTail(probe, key) : Long.compareUnsigned(other, head);
             if (order == 0) {
                 return probe;
@@ -110,6 +122,15 @@ final class Block {
     int floor(byte[] key) {
         int found = search(key);
         return found < 0 ? ~found - 1 : found;
+    }
+
+    /** Asks at once for the entries that the next three steps may compare, which would otherwise each miss the cache in turn. */
+    private void fetch(int low, int high) {
+        int tags = 0;
+        for (int eighth = 1; eighth < 8; eighth++) {
+            tags |= tag(entryAt(low + (high - low) * eighth / 8));
+        }
+        fetched = tags;
     }
 
     private int compareTail(int index, byte[] key) {

@@ -40,6 +40,11 @@ final class BasaltStore implements Store {
     }
 
     @Override
+    public IndexedTable indexed(IndexedTable.Layout layout) {
+        return BasaltIndexedTable.open(db, layout);
+    }
+
+    @Override
     public void settle() {
         db.flush();
         db.awaitIdle();
@@ -59,7 +64,7 @@ final class BasaltStore implements Store {
     public void close() {
         // AUTO may turn a range back into rows, and then the figures would not be those of stripes.
         try (db) {
-            if (mode == Mode.COLD && db.stats().rowFileBytes() > 0) {
+            if (mode == Mode.COLD && db.stats().rowFileBytes() > 0 && db.stats().coldShare() < 1) {
                 throw new IllegalStateException("a cooled store still holds row files: " + db.stats());
             }
         }

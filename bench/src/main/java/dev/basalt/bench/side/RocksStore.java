@@ -87,6 +87,11 @@ final class RocksStore implements Store {
     }
 
     @Override
+    public IndexedTable indexed(IndexedTable.Layout layout) {
+        return new RocksIndexedTable(db, families, writing, own(new WriteBatch()), layout);
+    }
+
+    @Override
     public void settle() {
         unchecked(() -> {
             db.flush(own(new FlushOptions()).setWaitForFlush(true), families);

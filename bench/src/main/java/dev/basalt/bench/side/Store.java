@@ -23,6 +23,11 @@ public interface Store extends AutoCloseable {
         return new EncodedTable<>(table(0), codec);
     }
 
+    /** An indexed table. A store that has no such thing uses its first two tables for the rows and the index. */
+    default IndexedTable indexed(IndexedTable.Layout layout) {
+        throw new UnsupportedOperationException("no index");
+    }
+
     /** Flushes, and returns when background work has caught up. */
     void settle();
 

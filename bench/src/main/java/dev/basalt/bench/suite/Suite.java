@@ -27,6 +27,8 @@ public enum Suite {
     ROWS_5(ROWS, trial -> RowSuite.run(trial, Dataset.trips(trial.entries()), Target.NONE)),
     ROWS_19(ROWS, trial -> RowSuite.run(trial, Dataset.flights(trial.entries()), Target.of(2))),
     ROWS_100(ROWS, trial -> RowSuite.run(trial, Dataset.flights(trial.entries()).widenedTo(100), Target.NONE)),
+    INDEX(ROWS, trial -> IndexSuite.run(trial, 1)),
+    INDEX_LARGE(ROWS.tenTimes(), trial -> IndexSuite.run(trial, 10)),
     YCSB(KEYS, YcsbSuite::run),
     PREFIXES(KEYS, WideSuites::prefixes),
     VALUES_16B(KEYS, trial -> WideSuites.values(trial, 16)),

@@ -113,11 +113,43 @@ public final class PackedLongs implements LongValues {
     @Override
     public long get(int row) {
         long frame = (long) FRAME_BYTES * Vectors.of(row);
+        return frames.get(MappedFile.LONG, frame) + excess(row, frames.get(MappedFile.INT, frame + Long.BYTES));
+    }
+
+    @Override
+    public long find(long value, long within, boolean distinct) {
+        int from = Span.start(within);
+        int to = Span.end(within);
+        if (from >= to || Vectors.of(from) != Vectors.of(to - 1)) {
+            return LongValues.super.find(value, within, distinct);
+        }
+        long frame = (long) FRAME_BYTES * Vectors.of(from);
         long base = frames.get(MappedFile.LONG, frame);
         int place = frames.get(MappedFile.INT, frame + Long.BYTES);
+        int first = firstAtLeast(value, from, to, base, place);
+        if (first == to || base + excess(first, place) != value) {
+            return Span.of(first, first);
+        }
+        return Span.of(
+                first,
+                distinct
+                        ? first + 1
+                        : value == Long.MAX_VALUE ? to : firstAtLeast(value + 1, first + 1, to, base, place));
+    }
+
+    private int firstAtLeast(long value, int from, int to, long base, int place) {
+        int low = from;
+        for (int left = to - from; left > 0; left >>= 1) {
+            // The one choice is a move, not a branch that would guess wrong half the time.
+            low += base + excess(low + (left >> 1), place) < value ? (left + 1) >> 1 : 0;
+        }
+        return low;
+    }
+
+    private long excess(int row, int place) {
         int width = place & 0xFF;
         if (width == 0) {
-            return base;
+            return 0;
         }
         int bit = Vectors.slot(row) / LANES * width;
         long word = (long) (place >>> Byte.SIZE) + wordOf(row, bit);
@@ -126,7 +158,7 @@ public final class PackedLongs implements LongValues {
         long last = word + (straddles(bit, width) ? LANES : 0);
         long bits = (words.get(MappedFile.LONG, word * Long.BYTES) >>> bit)
                 | (words.get(MappedFile.LONG, last * Long.BYTES) << -bit);
-        return base + (bits & (-1L >>> -width));
+        return bits & (-1L >>> -width);
     }
 
     @Override

@@ -4,8 +4,10 @@ import dev.basalt.core.Cache;
 import dev.basalt.core.io.ByteWriter;
 import dev.basalt.core.row.Cells;
 import dev.basalt.scan.ByteStrings;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Strings that repeat. Scans share one copy of the entries in the cache; gets read them in place, or use that copy. A single string
@@ -101,17 +103,22 @@ public final class StringDictionary implements StringValues, Dictionary {
 
     /** Points a cell at a row's string in the cached entries. Returns false if it must be read in place instead. */
     public boolean lend(int row, Cells cells, int cell) {
-        ByteStrings strings = cached.get(0);
+        ByteStrings strings = entriesIfBusy();
         if (strings == null) {
-            if (entryBytes > MAX_BYTES_LOADED_BY_GETS || ++readsInPlace < READS_BEFORE_LOAD) {
-                return false;
-            }
-            readsInPlace = 0;
-            strings = entries();
+            return false;
         }
         int code = (int) codes.get(row);
         cells.setBytes(cell, strings.array(), strings.offset(code), strings.length(code));
         return true;
+    }
+
+    private @Nullable ByteStrings entriesIfBusy() {
+        ByteStrings strings = cached.get(0);
+        if (strings != null || entryBytes > MAX_BYTES_LOADED_BY_GETS || ++readsInPlace < READS_BEFORE_LOAD) {
+            return strings;
+        }
+        readsInPlace = 0;
+        return entries();
     }
 
     private void checkCodes() {
@@ -133,6 +140,19 @@ public final class StringDictionary implements StringValues, Dictionary {
     @Override
     public StringReader reader() {
         return new Reader();
+    }
+
+    private static long findIn(ByteStrings strings, byte[] value, int offset, int length) {
+        return Span.search(
+                Span.of(0, strings.count()),
+                true,
+                code -> Arrays.compareUnsigned(
+                        strings.array(),
+                        strings.offset(code),
+                        strings.offset(code + 1),
+                        value,
+                        offset,
+                        offset + length));
     }
 
     private final class Reader extends StringReader {
@@ -159,7 +179,10 @@ public final class StringDictionary implements StringValues, Dictionary {
 
         @Override
         public long find(byte[] value, int offset, int length, long within, boolean distinct) {
-            long code = entry.find(value, offset, length, Span.of(0, size), true);
+            ByteStrings strings = entriesIfBusy();
+            long code = strings == null
+                    ? entry.find(value, offset, length, Span.of(0, size), true)
+                    : findIn(strings, value, offset, length);
             long found = codes.find(Span.start(code), within, distinct);
             return Span.isEmpty(code) ? Span.of(Span.start(found), Span.start(found)) : found;
         }
