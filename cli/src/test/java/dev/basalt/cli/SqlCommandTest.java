@@ -136,6 +136,9 @@ class SqlCommandTest {
         assertEquals(
                 "column,type,nullable,key\nid,INTEGER,false,1\ncity,VARCHAR,true,\n",
                 Run.ok("sql", store, "\\d T", "--format", "csv"));
+        String described = sql("CREATE UNIQUE INDEX one_city ON t (city); \\d t");
+        assertTrue(
+                described.lines().anyMatch(line -> line.matches("Unique index .*one_city.* on .*city.*")), described);
         Run.of("sql", store, "\\d u").failsSaying("no table u");
     }
 }

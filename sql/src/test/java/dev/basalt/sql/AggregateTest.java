@@ -127,6 +127,7 @@ class AggregateTest extends SqlFixture {
         gives(
                 "- 1 - 3 -",
                 "SELECT sum(id) OVER (v ORDER BY id GROUPS 1 PRECEDING EXCLUDE CURRENT ROW) FROM t WINDOW v AS (PARTITION BY g) ORDER BY id");
+        fails(SqlState.NOT_SUPPORTED, "SELECT string_agg(s, ',' ORDER BY id) OVER () FROM t");
         gives("", "SELECT rank() OVER (ORDER BY x) FROM t WHERE id > 9");
     }
 

@@ -126,6 +126,11 @@ class ChangeTest extends SqlFixture {
         fails(SqlState.DIVISION_BY_ZERO, "CREATE TABLE c AS SELECT 1 / (id - 3) AS v FROM t");
         fails(SqlState.DUPLICATE_KEY, "CREATE TABLE c (x PRIMARY KEY) AS SELECT x FROM t WHERE x > 0");
         fails(SqlState.NULL_VIOLATION, "CREATE TABLE c (x PRIMARY KEY) AS SELECT DISTINCT x FROM t");
+        fails(
+                SqlState.DUPLICATE_KEY,
+                "CREATE TABLE c (k DECIMAL PRIMARY KEY) AS VALUES (1.0::decimal), (1.00::decimal)");
+        fails(SqlState.DUPLICATE_KEY, "CREATE TABLE c (k DOUBLE PRIMARY KEY) AS VALUES ('-0'::double), (0e0)");
+        fails(SqlState.OUT_OF_RANGE, "CREATE TABLE c AS SELECT " + "9".repeat(38) + " * 99 AS a");
         fails(SqlState.NOT_SUPPORTED, "CREATE TABLE c (a INT UNIQUE)");
         gives("1,1,10,a", "SELECT * FROM t WHERE id = 1");
         run("ALTER TABLE t DROP COLUMN s");

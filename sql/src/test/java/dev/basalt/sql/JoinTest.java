@@ -24,6 +24,8 @@ class JoinTest extends SqlFixture {
         gives("2,4,20,é,1,two", "SELECT * FROM (SELECT * FROM t JOIN u USING (g)) z WHERE id = 4");
         gives("5", "SELECT id FROM t LEFT JOIN u ON t.g = u.g WHERE n IS NULL");
         gives("1 2 - - 1", "SELECT r.id FROM t LEFT JOIN t r ON t.s = r.s AND r.id IN (1, 2, 3) ORDER BY t.id");
+        gives("30", "SELECT count(*) FROM t, u RIGHT JOIN t z ON z.id = u.n");
+        gives("150", "SELECT count(*) FROM t, t y, u CROSS JOIN (VALUES (0)) v(k) JOIN t z USING (g)");
         gives("9", "SELECT count(*) FROM t a JOIN t b ON a.g IS NOT DISTINCT FROM b.g");
         gives("1", "SELECT id FROM t JOIN (VALUES (10.0), (5.5)) v(d) ON x = d");
     }

@@ -1,6 +1,7 @@
 package dev.basalt.sql;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.basalt.sql.model.SqlState;
 import org.junit.jupiter.api.BeforeEach;
@@ -45,6 +46,20 @@ class JsonFieldTest extends SqlFixture {
                 "Scan kv ($.city as text in value, $.p.mag as double in value) keys key LIKE 'e:%' filter $.g as long in value > 1",
                 query);
         givesHotAndCold("Lima,5.0", query);
+    }
+
+    @Test
+    void aCooledFieldIsReadAloneAndSkipsByItsStatistics() {
+        run(
+                "INSERT INTO kv SELECT 'd:' || 100000 + i, '{\"n\": ' || i || ', \"text\": \"' || i * i * 7919 || '\"}' FROM generate_series(1, 20000) z(i)");
+        store.cool();
+        long whole = bytesRead("SELECT max(length(value)) FROM kv");
+        assertTrue(bytesRead("SELECT sum((value ->> 'n')::int) FROM kv") < whole / 2);
+        assertEquals(0, bytesRead("SELECT count(*) FROM kv WHERE JSON_VALUE(value, '$.n' RETURNING BIGINT) < 0"));
+    }
+
+    private long bytesRead(String query) {
+        return Long.parseLong(rows("EXPLAIN ANALYZE " + query).replaceAll(".*bytes read (\\d+).*", "$1"));
     }
 
     @Test

@@ -15,9 +15,12 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.apache.calcite.sql.JoinConditionType;
+import org.apache.calcite.sql.JoinType;
 import org.apache.calcite.sql.SqlBasicCall;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
@@ -57,6 +60,7 @@ final class Normalizer extends SqlShuttle {
         SqlCall ready = switch (call.getKind()) {
             case AND, OR, UNION -> balanced(call);
             case OVER -> withoutFilter(call);
+            case JOIN -> beneathCommas((SqlJoin) call);
             case FILTER -> filteringItsOrder(call);
             case EQUALS, NOT_EQUALS, LESS_THAN, LESS_THAN_OR_EQUAL, GREATER_THAN, GREATER_THAN_OR_EQUAL ->
                 call.operand(0) instanceof SqlCall left
@@ -70,6 +74,13 @@ final class Normalizer extends SqlShuttle {
         };
         if (call instanceof SqlSelect select) {
             nameColumns(select.getSelectList());
+        } else if (call.getKind() == SqlKind.OVER
+                && ready.operand(0) instanceof SqlCall function
+                && function.getOperandList().stream().anyMatch(SqlNodeList.class::isInstance)) {
+            throw text.error(
+                    call.getParserPosition(),
+                    SqlState.NOT_SUPPORTED,
+                    "an aggregate with OVER cannot have an order of its own");
         } else if (call.getKind() == SqlKind.CUBE && call.operandCount() > MAX_CUBE_COLUMNS) {
             throw text.error(
                     call.getParserPosition(), SqlState.LIMIT, "CUBE takes at most " + MAX_CUBE_COLUMNS + " columns");
@@ -120,6 +131,23 @@ final class Normalizer extends SqlShuttle {
                 operands.getFirst().getParserPosition(),
                 tree(operator, operands.subList(0, half)),
                 tree(operator, operands.subList(half, operands.size())));
+    }
+
+    /** A comma binds less tightly than JOIN. The parser makes them equal, which matters only to these joins. */
+    private static SqlJoin beneathCommas(SqlJoin join) {
+        if (!join.getJoinType().generatesNullsOnLeft()
+                && !join.isNatural()
+                && join.getConditionType() != JoinConditionType.USING) {
+            return join;
+        }
+        for (SqlJoin above = join; above.getLeft() instanceof SqlJoin below; above = below) {
+            if (below.getJoinType() == JoinType.COMMA) {
+                above.setLeft(below.getRight());
+                below.setRight(join);
+                return below;
+            }
+        }
+        return join;
     }
 
     /** A comparison of rows. An order begins with a plain bound on the first column, which can narrow a scan. */

@@ -6,15 +6,19 @@ import dev.basalt.bulk.load.RowNumbers;
 import dev.basalt.bulk.load.TableLoad;
 import dev.basalt.core.row.RowFormat;
 import dev.basalt.model.ColumnType;
+import dev.basalt.model.Limits;
 import dev.basalt.model.Schema;
 import dev.basalt.query.plan.Execution;
 import dev.basalt.query.plan.Plan;
 import dev.basalt.scan.BatchCursor;
 import dev.basalt.scan.ColumnBatch;
 import dev.basalt.scan.ColumnVector;
+import dev.basalt.sql.model.SqlState;
+import dev.basalt.sql.model.StatementException;
 import dev.basalt.sql.rows.Workspace;
 import dev.basalt.sql.table.RowIds;
 import dev.basalt.store.Ingestion;
+import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a table with a query's rows in it. They go straight into its files, and nothing shows until all are there. */
@@ -63,6 +67,14 @@ final class Filling implements BatchCursor {
             vectors[i] = i < given.width() ? given.column(i) : numbers;
             if (!schema.columns().get(i).nullable() && vectors[i].hasNulls()) {
                 throw Writes.nullIn(table, schema.columns().get(i));
+            }
+            // A query's decimals may have more digits than a table holds.
+            for (int row = 0; vectors[i].type().equals(ColumnType.DECIMAL) && row < given.size(); row++) {
+                if (vectors[i].get(row) instanceof BigDecimal number && number.precision() > Limits.DECIMAL_DIGITS) {
+                    throw new StatementException(
+                            SqlState.OUT_OF_RANGE,
+                            "column " + schema.columns().get(i).name() + " cannot hold " + number);
+                }
             }
         }
         for (int row = 0; row < given.size(); row++) {

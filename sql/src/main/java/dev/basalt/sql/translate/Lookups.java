@@ -64,19 +64,20 @@ final class Lookups {
         return table != null && pays(table, fields, small);
     }
 
+    /** It is enough that the small side is small: once its values are known, the planner may still choose a scan. */
     private static boolean pays(Relation.Scanned table, Set<Integer> fields, Relation small) {
         return table.planner().canSearch(fields)
-                && Math.max(rows(table, fields, small), small.step.rows().getAsDouble())
+                && small.step.rows().getAsDouble()
                         < Math.min(
                                 table.planner().affordableRows(),
                                 table.step().rows().getAsDouble());
     }
 
     /** A guess at the rows that will be fetched. */
-    private static double rows(Relation.Scanned table, Set<Integer> fields, Relation small) {
+    private double rows() {
         double values = small.step.rows().getAsDouble();
         Relation.Scanned source = small.scanned();
-        if (table.planner().isUnique(fields)) {
+        if (table.planner().isUnique(joined.keySet())) {
             return values;
         }
         // The same share of this table as the small side is of its own.
@@ -99,7 +100,7 @@ final class Lookups {
             inputs.set(0, rows.size() > table.planner().affordableRows() ? table.step() : fetching(rows));
             return join.apply(inputs.getFirst().plan(), new Plan.Batches(held.types(), rows::batches));
         });
-        double guess = rows(table, joined.keySet(), small);
+        double guess = rows();
         return new Step(plan, () -> guess, whole.label(), inputs);
     }
 

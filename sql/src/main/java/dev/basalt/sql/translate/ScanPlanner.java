@@ -38,11 +38,11 @@ final class ScanPlanner {
     private static final long TRIAL_ROWS = 2048;
 
     /** Rough times in nanoseconds, of which only the proportions matter. */
-    private static final double INDEXED_ROW = 1500;
+    private static final double INDEXED_ROW = 2000;
 
     private static final double SCAN_START = 20_000;
     private static final double HOT_ROW = 40;
-    private static final double COLD_ROW = 1;
+    private static final double COLD_ROW = 0.75;
 
     private final Translator translator;
     private final TableScan scan;
