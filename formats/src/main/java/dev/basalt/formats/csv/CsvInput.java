@@ -12,12 +12,16 @@ public final class CsvInput {
     /** Reads the whole file, to settle its types. */
     public static RowInput open(InputFile file) {
         Layout layout = new Layout(file);
-        try (CsvCutter cutter = new CsvCutter(file, layout.delimiter(), layout.leastCells(), layout.width())) {
-            cutter.skipLines(layout.firstLine() - 1);
-            if (layout.hasHeader()) {
-                cutter.fill(new Chunk(1));
-            }
-            return TextInput.read(file, layout.dialect(), cutter, block -> new CsvRecords(block, layout));
-        }
+        return TextInput.read(
+                file,
+                layout.dialect(),
+                () -> new CsvCutter(file, layout.delimiter(), layout.leastCells(), layout.width()),
+                cutter -> {
+                    cutter.skipLines(layout.firstLine() - 1);
+                    if (layout.hasHeader()) {
+                        cutter.fill(new Chunk(1));
+                    }
+                },
+                block -> new CsvRecords(block, layout));
     }
 }

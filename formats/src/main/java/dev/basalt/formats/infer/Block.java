@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 public final class Block {
     private final InputFile file;
     private final Dialect dialect;
+    /** Empty unless the file is being read again: see {@link TextInput#read}. */
+    private final Map<String, Character> marks;
+
     private final char[][] nulls;
     private final Chunk chunk = new Chunk(ColumnBatch.CAPACITY);
     private final List<String> names = new ArrayList<>();
@@ -33,7 +36,8 @@ public final class Block {
     private @Nullable String fault;
     private boolean quotesWords;
 
-    Block(InputFile file, Dialect dialect) {
+    Block(InputFile file, Dialect dialect, Map<String, Character> marks) {
+        this.marks = marks;
         this.file = file;
         this.dialect = dialect;
         nulls = file.options().nulls().stream().map(String::toCharArray).toArray(char[][]::new);
@@ -131,7 +135,15 @@ public final class Block {
     public void endRecord(int record) {
         for (int i = 0; fault == null && i < givenTypes.size(); i++) {
             GivenType given = givenTypes.get(i);
-            fault = given.misfit(columns[given.place()], rows);
+            fault = given.misfit(columns[given.place()], rows, chunk.line(record));
+        }
+        if (!marks.isEmpty()) {
+            if (fault != null) {
+                // The first reading has reported it.
+                dropRecord();
+                return;
+            }
+            checkMarks();
         }
         if (fault == null) {
             lines[rows++] = chunk.line(record);
@@ -139,6 +151,14 @@ public final class Block {
         } else {
             chunk.addFault(chunk.line(record), fault, chunk.record(record));
             dropRecord();
+        }
+    }
+
+    private void checkMarks() {
+        for (int i = 0; fault == null && i < givenTypes.size(); i++) {
+            GivenType given = givenTypes.get(i);
+            Character mark = marks.get(names.get(given.place()));
+            fault = mark == null ? null : given.misfitWith(mark, columns[given.place()], rows);
         }
     }
 
@@ -168,6 +188,9 @@ public final class Block {
         for (int i = 0; i < names.size(); i++) {
             columns[i].clear();
         }
+        if (!marks.isEmpty()) {
+            chunk.faults().clear();
+        }
         parser.parse(chunk);
         profiles.clear();
         packed.clear();
@@ -176,6 +199,7 @@ public final class Block {
             profiles.add(profiler.profile(columns[i], rows, lines, opening.get(names.get(i))));
             columns[i].writeTo(packed, rows);
         }
+        givenTypes.forEach(given -> given.addTo(profiles.get(given.place())));
     }
 
     Chunk chunk() {

@@ -75,12 +75,12 @@ final class Survey {
         }
     }
 
-    void run(Cutter cutter, Function<Block, RecordParser> parsers) {
+    void run(Cutter cutter, Function<Block, RecordParser> parsers, Map<String, Character> marks) {
         try (ExecutorService threads = Executors.newFixedThreadPool(
                 THREADS, Thread.ofPlatform().daemon().name("basalt-parse").factory())) {
             for (boolean first = true; ; first = false) {
                 if (idle.isEmpty()) {
-                    Block block = new Block(file, dialect);
+                    Block block = new Block(file, dialect, marks);
                     idle.push(new Work(block, parsers.apply(block), opening));
                 }
                 Work work = idle.pop();
@@ -196,11 +196,16 @@ final class Survey {
         if (!dialect.json()) {
             return dialect.columns();
         }
-        List<String> keys = List.copyOf(places.keySet());
+        List<String> keys = keys();
         List<String> names = Names.distinct(keys);
         return IntStream.range(0, keys.size())
                 .mapToObj(i -> new Dialect.Heading(names.get(i), keys.get(i), false, false))
                 .toList();
+    }
+
+    /** The columns' names as the parser gives them. */
+    List<String> keys() {
+        return List.copyOf(places.keySet());
     }
 
     List<Profile> profiles() {

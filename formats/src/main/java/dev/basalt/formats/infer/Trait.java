@@ -25,6 +25,9 @@ enum Trait {
     NOT_COMMA,
     /** A number under either mark, but not the same one: 1,234. */
     MARK_MATTERS,
+    /** Fits the type that is given only if a comma marks fractions: 1.250 for a long. */
+    MISFIT_WITH_POINT,
+    MISFIT_WITH_COMMA,
     /** 007. */
     LEADING_ZERO,
     /** 12E3, a code more often than a number unless it stands among fractions. */

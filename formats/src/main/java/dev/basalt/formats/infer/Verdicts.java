@@ -58,8 +58,10 @@ final class Verdicts {
 
     /** For a type that is given, only the notation is open, and a doubt about that stops the import. */
     Verdict ofGiven(ColumnType type, Profile profile) {
+        if (GivenType.isNumeric(type)) {
+            return typed(type, decimalMark(profile));
+        }
         return switch (type.kind()) {
-            case INT, LONG, FLOAT, DOUBLE, DECIMAL -> typed(type, decimalMark(profile));
             case DATE, TIMESTAMP, INSTANT -> typed(type, dateOrder(profile));
             default -> new Verdict(type, usual, null);
         };

@@ -13,9 +13,11 @@ public final class JsonInput {
 
     /** Reads the whole file, to settle its columns and their types. */
     public static RowInput open(InputFile file) {
-        try (JsonCutter cutter = new JsonCutter(file)) {
-            cutter.skipLines(requireNonNullElse(file.options().skipLines(), 0));
-            return TextInput.read(file, Dialect.JSON, cutter, JsonRecords::new);
-        }
+        return TextInput.read(
+                file,
+                Dialect.JSON,
+                () -> new JsonCutter(file),
+                cutter -> cutter.skipLines(requireNonNullElse(file.options().skipLines(), 0)),
+                JsonRecords::new);
     }
 }

@@ -4,11 +4,15 @@ import static dev.basalt.formats.infer.TextFiles.as;
 import static dev.basalt.formats.infer.TextFiles.assertSays;
 import static dev.basalt.formats.model.FileFormat.CSV;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import dev.basalt.formats.model.FileFormat;
 import dev.basalt.formats.model.ReadOptions;
 import dev.basalt.formats.model.Rejected;
 import dev.basalt.formats.text.ValueText;
 import dev.basalt.model.ColumnType;
+import dev.basalt.model.FormatException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -207,5 +211,36 @@ class InferenceTest {
         assertSays(
                 files.refusal(column("\"1,234\""), as(CSV).type("c", ColumnType.LONG)), "column c", "--decimal-mark");
         assertSays(files.refusal(column("1 / 1.250"), as(CSV).type("c", ColumnType.LONG)), "line 3", "1.250");
+    }
+
+    @Test
+    void aNumberThatFitsOnlyUnderTheOtherMarkIsSetAsideOnce() {
+        String text = "c,d\n1,5\n1.250,word\nx,6\n1,2,3\n2.0,7\n";
+        assertEquals(
+                "c long|d long / 1|5 / 2|7",
+                files.read(text, files.rejecting(CSV).type("c", ColumnType.LONG)));
+        assertEquals(List.of("line 4", "line 5", "line 3"), files.rejectedPlaces());
+        assertSays(files.rejects.getLast(), "1.250,word", "--decimal-mark");
+
+        assertEquals(
+                "c long / 2",
+                files.read("c;\n2,0;\n1,250;\n", files.rejecting(CSV).type("c", ColumnType.LONG)));
+        assertEquals(List.of("line 3"), files.rejectedPlaces());
+
+        assertEquals(
+                "c long / 1",
+                files.read(
+                        "{\"c\":1}\n{\"c\":\"1.250\"}\n",
+                        files.rejecting(FileFormat.JSONL).type("c", ColumnType.LONG)));
+        assertEquals(List.of("line 2"), files.rejectedPlaces());
+    }
+
+    @Test
+    void aNumberUnderTheOtherMarkIsFoundBeforeAnyRowIsRead() {
+        byte[] text = ("c\n" + "1\n".repeat(20_000) + "1.250\n").getBytes(StandardCharsets.UTF_8);
+        assertSays(
+                assertThrows(FormatException.class, () -> files.open(text, as(CSV).type("c", ColumnType.LONG))),
+                "line 20002",
+                "--rejects");
     }
 }
