@@ -18,3 +18,17 @@ is_start_cache_fresh() {
         [[ ! $jar -nt $start_cache ]] || return 1
     done
 }
+
+# Basalt runs without the cache too. An empty one keeps every later command from trying again.
+ensure_start_cache() {
+    local jar
+    if is_start_cache_fresh || [[ ! -w $lib ]]; then
+        return
+    fi
+    [[ ! -t 2 ]] || echo "Making later commands start faster. This is done once, and may take a minute..." >&2
+    "$lib/../bin/make-start-cache" </dev/null &>/dev/null || : >"$start_cache"
+    # Jars that are dated in the future would have it made again and again.
+    for jar in "$lib"/*.jar; do
+        [[ ! $jar -nt $start_cache ]] || touch -r "$jar" "$start_cache"
+    done
+}

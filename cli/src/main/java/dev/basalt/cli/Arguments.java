@@ -34,27 +34,21 @@ final class Arguments {
             CoolCommand.class,
             InspectCommand.class,
             VerifyCommand.class,
-            RepairCommand.class);
-
-    /** A command line that makes no sense. */
-    static final class Misuse extends RuntimeException {
-        Misuse(String message, Throwable cause) {
-            super(message, cause);
-        }
-    }
+            RepairCommand.class,
+            CompletionCommand.class);
 
     private Arguments() {}
 
     /** What the arguments ask for. */
     static Consumer<Output> parse(String[] args) {
+        if (args.length > 0 && args[0].equals("help")) {
+            return parse(args.length == 1 ? new String[0] : new String[] {args[1], "--help"});
+        }
         ParseResult parsed;
         try {
             parsed = parser(args.length == 0 ? "" : args[0]).parseArgs(args);
         } catch (ParameterException e) {
-            throw new Misuse(
-                    e.getMessage() + " (see "
-                            + e.getCommandLine().getCommandSpec().qualifiedName() + " --help)",
-                    e);
+            throw new Misuse(e);
         }
         ParseResult chosen = parsed.hasSubcommand() ? parsed.subcommand() : parsed;
         if (parsed.isVersionHelpRequested()) {
@@ -69,7 +63,7 @@ final class Arguments {
         return out -> usage.lines().forEach(out::line);
     }
 
-    private static CommandLine parser(String firstArgument) {
+    static CommandLine parser(String firstArgument) {
         // Reading a command's options takes time, so the others are left out once the first argument has named one.
         List<Class<? extends Subcommand>> named = COMMANDS.stream()
                 .filter(command -> command.getSimpleName().equalsIgnoreCase(firstArgument + "Command"))

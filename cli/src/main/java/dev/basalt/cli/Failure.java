@@ -1,9 +1,12 @@
 package dev.basalt.cli;
 
 import dev.basalt.model.BasaltException;
+import dev.basalt.model.StorageException;
 import dev.basalt.model.StoreLockedException;
 import dev.basalt.sql.model.StatementException;
 import java.io.UncheckedIOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NotDirectoryException;
 
 /** A command that cannot do what was asked. The message is all that the user sees. */
 final class Failure extends RuntimeException {
@@ -28,6 +31,12 @@ final class Failure extends RuntimeException {
                 failure.getMessage()
                         + ". If basalt serve has it, send the server SQL, TAG, BASALT FLUSH, BASALT COMPACT or"
                         + " BASALT COOL, for example with redis-cli";
+            case StorageException e
+            when e.getCause() instanceof NotDirectoryException ->
+                e.getMessage() + "; a store is a directory, so check the path and the order of the arguments";
+            case BasaltException e
+            when e.getCause() instanceof AccessDeniedException ->
+                e.getMessage() + "; run as a user who has that permission, or choose another path";
             case Failure _, Mistake _, StatementException _, BasaltException _, IllegalArgumentException _ ->
                 String.valueOf(failure.getMessage());
             case UncheckedIOException io -> String.valueOf(io.getCause());

@@ -32,7 +32,7 @@ public final class Main {
             return 0;
         } catch (Output.ReaderGone e) {
             return 0;
-        } catch (Arguments.Misuse e) {
+        } catch (Misuse e) {
             out.note("basalt: " + e.getMessage());
             return MISUSED;
         } catch (RuntimeException | VirtualMachineError | LinkageError e) {

@@ -2,6 +2,7 @@ package dev.basalt.cli;
 
 import dev.basalt.Basalt;
 import dev.basalt.report.RepairReport;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,7 +26,9 @@ final class RepairCommand extends StoreCommand {
 
     @Override
     void run(Output out) {
-        RepairReport report = Basalt.repair(directory, target);
+        // A store that has lost its manifest no longer counts as one, but can be repaired.
+        RepairReport report =
+                Basalt.repair(Files.isDirectory(directory) ? directory : existingStore(directory), target);
         List<String> lines = new ArrayList<>();
         report.rowsByTable()
                 .forEach((table, rows) -> lines.add("Saved " + Units.count(rows, "row") + " of table " + table + "."));

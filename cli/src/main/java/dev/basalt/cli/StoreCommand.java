@@ -35,9 +35,10 @@ abstract class StoreCommand extends Subcommand {
         return Basalt.open(existingStore(directory));
     }
 
-    private static Path existingStore(Path directory) {
+    static Path existingStore(Path directory) {
         if (!Basalt.exists(directory)) {
-            throw new Failure("there is no store in " + directory);
+            throw new Failure("there is no store in " + directory
+                    + "; check the path, or make one with import, put or CREATE TABLE");
         }
         return directory;
     }

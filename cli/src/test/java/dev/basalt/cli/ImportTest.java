@@ -100,7 +100,8 @@ class ImportTest {
         load("a,b\n1,x\n", "--append", "--replace").failsSaying("--append", "--replace");
         load("a,b\n1,x\n", "--type", "c=int").failsSaying("--type", "no column c");
         load("a,b\n1,x\n", "--format", "parquet", "--null", "NA").failsSaying("--null", "parquet");
-        Run.of("import", db, "t", temp.resolve("data.txt")).failsSaying("--format", "jsonl");
+        Run.of("import", db, "t", Files.writeString(temp.resolve("data.txt"), "a\n1\n"))
+                .failsSaying("--format", "jsonl");
         Run.of("import", db, "t", temp.resolve("absent.csv")).failsSaying("absent.csv", "no such file");
         Run.of("import", db, "t", temp, "--format", "csv").failsSaying("directory");
         Run.of("export", db, "t", "-").failsSaying("no store");

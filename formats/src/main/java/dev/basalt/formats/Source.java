@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Objects;
@@ -26,6 +27,7 @@ record Source(String name, @Nullable Path path, @Nullable InputStream stream) {
             Map<String, ColumnType> tableTypes,
             Consumer<String> notes,
             Scratch scratch) {
+        checkPath();
         FileFormat format = Formats.choose(given.format(), name);
         checkOptions(given, format);
         ReadOptions options = new ReadOptions(
@@ -53,13 +55,19 @@ record Source(String name, @Nullable Path path, @Nullable InputStream stream) {
         }
     }
 
+    private void checkPath() {
+        if (path != null && Files.notExists(path)) {
+            throw InputFile.unreadable(name, new NoSuchFileException(name));
+        } else if (path != null && Files.isDirectory(path)) {
+            throw new FormatException(name + ": is a directory, and an import reads one file", null);
+        }
+    }
+
     private Path plainFile(Scratch scratch) throws IOException {
         if (path == null) {
             return scratch.copyOf(Objects.requireNonNull(stream));
         } else if (Files.isRegularFile(path)) {
             return path;
-        } else if (Files.isDirectory(path)) {
-            throw new FormatException(name + ": is a directory, and an import reads one file", null);
         }
         try (InputStream pipe = Files.newInputStream(path)) {
             return scratch.copyOf(pipe);
