@@ -22,6 +22,7 @@
     <spring-boot.version>4.2.0</spring-boot.version>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
+    <maven.source.skip>true</maven.source.skip>
   </properties>
 
   <build>
