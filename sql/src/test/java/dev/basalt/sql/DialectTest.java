@@ -119,22 +119,32 @@ class DialectTest extends SqlFixture {
     @Test
     void mistakesHaveTheirPlaceAndAPlainMessage() {
         says(
-                "line 3, column 17: there is no column nope",
+                "line 3, column 17: there is no column nope; the columns of t are id, g, x, s",
                 SqlState.UNKNOWN_COLUMN,
                 "SELECT 'a\nb'::text, id\r\nFROM t ORDER BY\tnope");
-        says("line 1, column 15: there is no table nope", SqlState.UNKNOWN_TABLE, "SELECT * FROM nope");
+        says(
+                "line 1, column 15: there is no table nope; the tables are t, u",
+                SqlState.UNKNOWN_TABLE,
+                "SELECT * FROM nope");
         says("line 1, column 10: syntax error at ,", SqlState.SYNTAX, "SELECT x,, id FROM t");
         says("line 1, column 8: this quote is never closed", SqlState.SYNTAX, "SELECT 'abc");
         says(
                 "line 1, column 8: x must be in GROUP BY or inside an aggregate",
                 SqlState.INVALID,
                 "SELECT x, count(*) FROM t");
-        says("line 1, column 18: there is no column y", SqlState.UNKNOWN_COLUMN, "UPDATE t SET x = y");
+        says(
+                "line 1, column 18: there is no column y; the columns of t are id, g, x, s",
+                SqlState.UNKNOWN_COLUMN,
+                "UPDATE t SET x = y");
         says("line 1, column 11: only one statement can run at a time", SqlState.SYNTAX, "SELECT 1; SELECT 2");
         says(
                 "line 1, column 8: DISTINCT ON is not supported",
                 SqlState.NOT_SUPPORTED,
                 "SELECT DISTINCT ON (g) g FROM t");
+        says(
+                "line 1, column 14: there is no column y; the columns of u are g, n, name",
+                SqlState.UNKNOWN_COLUMN,
+                "UPDATE u SET y = 1");
         fails(SqlState.SYNTAX, "SELECT 0x1F");
         fails(SqlState.SYNTAX, "DELETE FROM t WHERE id > 0 LIMIT 1");
         fails(SqlState.SYNTAX, "");

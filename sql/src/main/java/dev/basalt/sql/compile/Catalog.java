@@ -4,6 +4,8 @@ import dev.basalt.bulk.load.RowNumbers;
 import dev.basalt.model.Column;
 import dev.basalt.model.Schema;
 import dev.basalt.sql.expr.SqlTypes;
+import dev.basalt.sql.model.KnownNames;
+import dev.basalt.sql.model.StatementException;
 import dev.basalt.sql.parse.Token;
 import dev.basalt.sql.table.RowIds;
 import dev.basalt.sql.table.Tables;
@@ -13,6 +15,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.apache.calcite.config.CalciteConnectionConfig;
 import org.apache.calcite.jdbc.CalciteSchema;
 import org.apache.calcite.prepare.CalciteCatalogReader;
@@ -22,8 +26,14 @@ import org.jspecify.annotations.Nullable;
 
 /** The tables that one query may mean. It holds no functions, so no name can lead to a Java class. */
 final class Catalog extends CalciteCatalogReader {
-    private Catalog(CalciteSchema root, NameMatcher matcher) {
+    private final List<String> allTables;
+    private final Collection<CatalogTable> mentioned;
+
+    private Catalog(
+            CalciteSchema root, NameMatcher matcher, List<String> allTables, Collection<CatalogTable> mentioned) {
         super(root, matcher, List.of(List.of()), SqlTypes.FACTORY, CalciteConnectionConfig.DEFAULT);
+        this.allTables = allTables;
+        this.mentioned = mentioned;
     }
 
     static Catalog of(Tables tables, List<Token> query) {
@@ -37,15 +47,33 @@ final class Catalog extends CalciteCatalogReader {
         boolean showsRowIds =
                 query.stream().anyMatch(token -> token.isName() && token.value().equalsIgnoreCase(RowNumbers.COLUMN));
         CalciteSchema root = CalciteSchema.createRootSchema(false, false);
+        Map<String, CatalogTable> mentioned = new TreeMap<>();
         boolean twinColumns = false;
         for (Map.Entry<String, String> table : bySpelling.entrySet()) {
             Schema schema = tables.get(table.getValue()).schema();
             root.add(
                     table.getKey(),
-                    new CatalogTable(table.getValue(), showsRowIds ? schema.columns() : RowIds.visible(schema)));
+                    mentioned.computeIfAbsent(
+                            table.getValue(),
+                            name -> new CatalogTable(name, showsRowIds ? schema.columns() : RowIds.visible(schema))));
             twinColumns |= hasTwins(schema.columns().stream().map(Column::name).toList());
         }
-        return new Catalog(root, new NameMatcher(query, hasTwins(bySpelling.values()), twinColumns));
+        return new Catalog(
+                root, new NameMatcher(query, hasTwins(bySpelling.values()), twinColumns), names, mentioned.values());
+    }
+
+    /** The same failure, with the names that the query could have used if it is about an unknown one. */
+    StatementException withKnownNames(StatementException failure) {
+        String names = switch (failure.state()) {
+            case UNKNOWN_TABLE -> KnownNames.ofTables(allTables);
+            case UNKNOWN_COLUMN ->
+                mentioned.stream()
+                        .map(table -> KnownNames.ofColumns(table.name(), table.columns()))
+                        .collect(Collectors.joining());
+            default -> "";
+        };
+        return new StatementException(
+                failure.state(), failure.reason() + names, failure.line(), failure.column(), null);
     }
 
     /** Whether two of the names differ only in case. */

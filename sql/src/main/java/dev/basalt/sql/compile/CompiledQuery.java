@@ -77,7 +77,7 @@ public record CompiledQuery(
             // Calcite wraps what is thrown while it converts a call.
             for (Throwable cause = e; cause != null; cause = cause.getCause()) {
                 if (cause instanceof CalciteContextException refusal) {
-                    throw text.explain(refusal, SqlState.INVALID);
+                    throw catalog.withKnownNames(text.explain(refusal, SqlState.INVALID));
                 }
             }
             throw e;

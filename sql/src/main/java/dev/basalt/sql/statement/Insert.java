@@ -128,6 +128,7 @@ final class Insert implements Command.Change {
         private final Clashes clashes;
 
         private long count;
+        private boolean watched;
 
         Rows(Run run, Store store, Writes writes) {
             this.run = run;
@@ -171,6 +172,11 @@ final class Insert implements Command.Change {
             var row = filled(new Object[schema.columns().size()], given);
             if (rowIds != null) {
                 row[schema.indexOf(RowNumbers.COLUMN)] = rowIds.getAsLong();
+                if (!watched) {
+                    // Any read makes the commit fail after an import or a restore, which may have taken these numbers.
+                    var _ = writes.table.get(writes.keyOf(row));
+                    watched = true;
+                }
             }
             if (resolvingIndexes.isEmpty() && (rowIds != null || (action == Action.REPLACE && !partial))) {
                 writes.put(row, null);

@@ -4,10 +4,12 @@ import dev.basalt.model.Column;
 import dev.basalt.model.ColumnType;
 import dev.basalt.model.Schema;
 import dev.basalt.sql.compile.CompiledQuery;
+import dev.basalt.sql.model.KnownNames;
 import dev.basalt.sql.model.SqlState;
 import dev.basalt.sql.model.StatementException;
 import dev.basalt.sql.parse.Parser;
 import dev.basalt.sql.parse.Token;
+import dev.basalt.sql.table.RowIds;
 import dev.basalt.sql.table.StoredTable;
 import dev.basalt.sql.table.Tables;
 import dev.basalt.sql.translate.Translator;
@@ -20,7 +22,10 @@ import java.util.Optional;
 record Names(Parser.Parsed parsed, Tables tables) {
     StoredTable table(Token name) {
         return tables.get(name.among(tables.names())
-                .orElseThrow(() -> error(name, SqlState.UNKNOWN_TABLE, "there is no table " + name.value())));
+                .orElseThrow(() -> error(
+                        name,
+                        SqlState.UNKNOWN_TABLE,
+                        "there is no table " + name.value() + KnownNames.ofTables(tables.names()))));
     }
 
     static Optional<String> findColumn(Schema schema, Token name) {
@@ -34,7 +39,8 @@ record Names(Parser.Parsed parsed, Tables tables) {
                         .orElseThrow(() -> error(
                                 name,
                                 SqlState.UNKNOWN_COLUMN,
-                                "there is no column " + name.value() + " in " + table.name())));
+                                "there is no column " + name.value()
+                                        + KnownNames.ofColumns(table.name(), RowIds.visible(table.schema())))));
     }
 
     /** The places of columns that may each be named only once. */
