@@ -1,10 +1,12 @@
 package dev.basalt.cli;
 
+import com.google.common.base.Throwables;
 import dev.basalt.model.BasaltException;
 import dev.basalt.model.StorageException;
 import dev.basalt.model.StoreLockedException;
 import dev.basalt.sql.model.StatementException;
 import java.io.UncheckedIOException;
+import java.net.BindException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NotDirectoryException;
 
@@ -37,6 +39,9 @@ final class Failure extends RuntimeException {
             case BasaltException e
             when e.getCause() instanceof AccessDeniedException ->
                 e.getMessage() + "; run as a user who has that permission, or choose another path";
+            case Failure e
+            when Throwables.getCausalChain(e).stream().anyMatch(BindException.class::isInstance) ->
+                e.getMessage() + "; stop the program that has the port, or choose another, as with --port";
             case Failure _, Mistake _, StatementException _, BasaltException _, IllegalArgumentException _ ->
                 String.valueOf(failure.getMessage());
             case UncheckedIOException io -> String.valueOf(io.getCause());

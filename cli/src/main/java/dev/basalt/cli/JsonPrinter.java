@@ -1,18 +1,16 @@
 package dev.basalt.cli;
 
 import dev.basalt.formats.text.Escapes;
+import dev.basalt.formats.text.Names;
 import dev.basalt.formats.text.ValueText;
 import dev.basalt.model.ColumnType;
 import dev.basalt.model.Row;
 import dev.basalt.sql.model.ResultColumn;
 import java.io.StringWriter;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.ObjectWriteContext;
@@ -35,19 +33,12 @@ final class JsonPrinter implements RowPrinter {
 
     /** A query can repeat a name, and a reader of JSON would keep only one of the values. */
     private static List<ResultColumn> distinctlyNamed(List<ResultColumn> columns) {
-        Set<String> taken = columns.stream().map(ResultColumn::name).collect(Collectors.toCollection(HashSet::new));
-        Set<String> seen = new HashSet<>();
-        List<ResultColumn> distinct = new ArrayList<>();
-        for (ResultColumn column : columns) {
-            String name = column.name();
-            if (!seen.add(name)) {
-                for (int suffix = 2; !taken.add(name); suffix++) {
-                    name = column.name() + "_" + suffix;
-                }
-            }
-            distinct.add(new ResultColumn(name, column.type(), column.nullable()));
-        }
-        return distinct;
+        List<String> names =
+                Names.distinct(columns.stream().map(ResultColumn::name).toList());
+        return IntStream.range(0, names.size())
+                .mapToObj(i -> new ResultColumn(
+                        names.get(i), columns.get(i).type(), columns.get(i).nullable()))
+                .toList();
     }
 
     @Override

@@ -8,6 +8,8 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import dev.basalt.model.StorageException;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -116,5 +118,12 @@ class NewUserTest {
         }
         assertContains(completion, "--as-of");
         assertEquals(ok("--help"), ok("help"));
+    }
+
+    @Test
+    void aPortInUseNamesTheOption() throws IOException {
+        try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            Run.of("serve", temp.resolve("db"), "--port", taken.getLocalPort()).failsSaying("cannot listen", "--port");
+        }
     }
 }

@@ -91,7 +91,7 @@ class CsvInputTest {
     @Test
     void everyColumnGetsANameOfItsOwn() {
         assertEquals(
-                "column_1 long|a long|a_3_3 long|a_3 long|A long / 1|2|3|4|5",
+                "column_1 long|a long|a_2 long|a_3 long|A long / 1|2|3|4|5",
                 files.read(",a,a,a_3,A\n1,2,3,4,5\n", as(CSV)));
     }
 
