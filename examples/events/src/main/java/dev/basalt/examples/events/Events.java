@@ -23,6 +23,9 @@ public final class Events {
             GROUP BY 1 ORDER BY 2 DESC
             """;
 
+    /** A server's first query loads its SQL planner, which can outlast the two seconds that Jedis allows. */
+    private static final int TIMEOUT_MILLIS = 60_000;
+
     private Events() {}
 
     public static void main(String[] args) {
@@ -34,7 +37,7 @@ public final class Events {
     }
 
     static void run(int port, Consumer<String> out) {
-        try (Jedis redis = new Jedis("127.0.0.1", port)) {
+        try (Jedis redis = new Jedis("127.0.0.1", port, TIMEOUT_MILLIS)) {
             // Asked first, so that a server which is not Basalt refuses before anything is written to it.
             out.accept("Before: " + slowViews(redis, 900));
             write(redis);
