@@ -3,6 +3,7 @@ package dev.basalt.cli;
 import dev.basalt.Basalt;
 import dev.basalt.Durability;
 import dev.basalt.Options;
+import dev.basalt.formats.spi.InputFile;
 import dev.basalt.server.Server;
 import dev.basalt.server.ServerOptions;
 import io.netty.util.NetUtil;
@@ -88,7 +89,7 @@ final class ServeCommand extends StoreCommand {
         try {
             return Files.readString(file).lines().findFirst().orElse("");
         } catch (IOException e) {
-            throw new Failure("cannot read the password: " + e, e);
+            throw InputFile.unreadable(file.toString(), e);
         }
     }
 

@@ -121,6 +121,11 @@ class NewUserTest {
     }
 
     @Test
+    void aMissingPasswordFileIsNamed() {
+        run("serve DIR --password-file OUT", temp.resolve("db")).failsSaying("out.csv", "there is no such file");
+    }
+
+    @Test
     void aPortInUseNamesTheOption() throws IOException {
         try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             Run.of("serve", temp.resolve("db"), "--port", taken.getLocalPort()).failsSaying("cannot listen", "--port");
