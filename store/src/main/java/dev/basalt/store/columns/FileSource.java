@@ -20,7 +20,8 @@ final class FileSource extends Source {
     private @Nullable Schema served;
 
     FileSource(DataFile file, Cache cache) {
-        super(cache, blocks(file));
+        // A file that only a tag holds is opened again for each reader, and must keep its name.
+        super(file.info().number(), cache, blocks(file));
         this.file = file;
     }
 

@@ -8,9 +8,13 @@ import dev.basalt.memtable.MemtableTree;
 import dev.basalt.model.KeyRange;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** The writes to one table in one memtable whose sequences are in {@code (after, through]}. */
 final class Layer extends Source {
+    /** Negative, as files go by their numbers. */
+    private static final AtomicLong IDS = new AtomicLong();
+
     final long after;
     final long through;
     private final Changes changes;
@@ -21,7 +25,7 @@ final class Layer extends Source {
     }
 
     private Layer(Changes changes, long after, long through, Cache cache) {
-        super(cache, evenBlocks(changes.count(), MAX_BLOCK_ROWS));
+        super(IDS.decrementAndGet(), cache, evenBlocks(changes.count(), MAX_BLOCK_ROWS));
         this.changes = changes;
         this.after = after;
         this.through = through;

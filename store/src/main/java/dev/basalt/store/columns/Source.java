@@ -11,7 +11,6 @@ import dev.basalt.model.KeyRange;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,10 +21,8 @@ import org.jspecify.annotations.Nullable;
 public abstract sealed class Source permits FileSource, Layer {
     static final int MAX_BLOCK_ROWS = 32 << 10;
 
-    private static final AtomicLong IDS = new AtomicLong();
-
     /** Names it to newer sources, which must not keep it on the heap. */
-    private final long id = IDS.incrementAndGet();
+    private final long id;
 
     private final Cache cache;
 
@@ -42,7 +39,8 @@ public abstract sealed class Source permits FileSource, Layer {
     /** With the type, since a snapshot may still read a column as it was before being widened. */
     private record ImageKey(int columnId, ColumnType type) {}
 
-    Source(Cache cache, int[] starts) {
+    Source(long id, Cache cache, int[] starts) {
+        this.id = id;
         this.cache = cache;
         this.starts = starts;
         this.fieldImages = new FieldSlots<>(cache, starts.length - 1);
