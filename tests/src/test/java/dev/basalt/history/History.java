@@ -162,7 +162,7 @@ final class History implements AutoCloseable {
             scanStep();
         } else if (pick < 9900) {
             clock.advance(Duration.ofMillis(random.nextInt(1 << random.nextInt(12))));
-        } else if (pick < 9935) {
+        } else if (pick < Harness.scaled(9922, 9935)) {
             reshape();
         } else if (pick < 9960) {
             noteShape(values.oneOf(tables));
@@ -195,8 +195,7 @@ final class History implements AutoCloseable {
             scanStep();
         } else if (pick < 95) {
             clock.advance(Duration.ofMillis(random.nextInt(1 << random.nextInt(10))));
-        } else if (pick < 96) {
-            reshape();
+        } else if (pick < 96 && random.nextInt(Harness.scaled(4, 1)) == 0) { reshape();
         } else {
             maintain();
         }

@@ -1,5 +1,6 @@
 package dev.basalt.history;
 
+import dev.basalt.Harness;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -103,7 +104,7 @@ record Reads(Random random, ModelTable table, Handle handle, long nowMillis, Obs
 
     void any() {
         int pick = random.nextInt(100);
-        if (pick < 3 && !table.indexes.isEmpty()) {
+        if (pick < Harness.scaled(1, 3) && !table.indexes.isEmpty()) {
             new IndexReads(this).any();
         } else if (pick < 65) {
             int place = place();
