@@ -12,6 +12,7 @@ import dev.basalt.model.ConflictException;
 import dev.basalt.model.KeyRange;
 import dev.basalt.model.Row;
 import dev.basalt.model.Schema;
+import dev.basalt.model.SchemaException;
 import dev.basalt.model.TableOptions;
 import dev.basalt.report.BackupReport;
 import dev.basalt.report.IndexInfo;

@@ -4,6 +4,7 @@ import dev.basalt.core.Lookup;
 import dev.basalt.core.row.Cells;
 import dev.basalt.core.row.RowFormat;
 import dev.basalt.model.KeyRange;
+import dev.basalt.model.Row;
 import dev.basalt.report.IndexInfo;
 import dev.basalt.store.Catalog;
 import dev.basalt.store.ReadPoint;

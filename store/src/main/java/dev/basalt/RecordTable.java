@@ -5,6 +5,7 @@ import dev.basalt.core.io.ByteWriter;
 import dev.basalt.core.row.Cells;
 import dev.basalt.core.row.RowFormat;
 import dev.basalt.model.KeyRange;
+import dev.basalt.model.Row;
 import dev.basalt.model.SchemaException;
 import dev.basalt.store.Mutations;
 import dev.basalt.store.Scope;

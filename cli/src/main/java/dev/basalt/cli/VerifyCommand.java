@@ -11,7 +11,7 @@ import picocli.CommandLine.Command;
 final class VerifyCommand extends StoreCommand {
     @Override
     void run(Output out) {
-        VerifyReport report = Basalt.verify(directory);
+        VerifyReport report = Basalt.verify(existingStore(directory));
         if (!report.isSound()) {
             out.linesBeforeFailure(report.problems());
             throw new Failure(

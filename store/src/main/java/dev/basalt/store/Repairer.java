@@ -193,6 +193,7 @@ public final class Repairer {
         try {
             return Manifest.read(source.directory());
         } catch (CorruptionException | StorageException damage) {
+            StoreFiles.rethrowIfDenied(damage);
             try {
                 return Manifest.readSpare(source.directory());
             } catch (CorruptionException | StorageException spareDamage) {
@@ -263,6 +264,7 @@ public final class Repairer {
                         Inspector.describe(file, ++id, freeName("file_" + info.number(), tables)),
                         List.of(List.of(new Manifest.Part(info, info.bounds(), info.entries())))));
             } catch (CorruptionException | StorageException e) {
+                StoreFiles.rethrowIfDenied(e);
                 lostAnywhere(e.getMessage() + ". All that it held is lost");
             }
         }

@@ -12,6 +12,7 @@ import dev.basalt.model.CorruptionException;
 import dev.basalt.model.NotFoundException;
 import dev.basalt.model.StorageException;
 import dev.basalt.wal.LogReplay;
+import java.nio.file.AccessDeniedException;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -85,6 +86,13 @@ record StoreFiles(
         throw changesTooFast(directory);
     }
 
+    /** A file that this user may not read is neither damaged nor lost. */
+    static void rethrowIfDenied(BasaltException failure) {
+        if (failure.getCause() instanceof AccessDeniedException) {
+            throw failure;
+        }
+    }
+
     static StorageException changesTooFast(Directory directory) {
         return new StorageException(
                 "the store at " + directory.path() + " changes too fast to be read from outside", null);
@@ -120,6 +128,7 @@ record StoreFiles(
                     open.put(info.number(), dataFiles.open(info));
                 }
             } catch (CorruptionException | StorageException e) {
+                rethrowIfDenied(e);
                 problems.put(info, e);
             }
         }

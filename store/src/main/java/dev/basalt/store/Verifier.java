@@ -47,6 +47,7 @@ public final class Verifier {
         try {
             check.run();
         } catch (CorruptionException | StorageException e) {
+            StoreFiles.rethrowIfDenied(e);
             problems.add(String.valueOf(e.getMessage()));
         }
     }

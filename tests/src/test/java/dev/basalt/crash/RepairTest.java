@@ -19,6 +19,7 @@ import dev.basalt.report.RepairReport;
 import dev.basalt.report.RepairReport.Loss;
 import dev.basalt.store.Repairer;
 import java.nio.ByteBuffer;
+import java.nio.file.AccessDeniedException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -223,6 +224,24 @@ class RepairTest {
             assertEquals(
                     missing,
                     losses.stream().mapToLong(loss -> loss.entries().orElse(0)).sum());
+        }
+    }
+
+    @Test
+    void aFileThatMayNotBeReadIsNeitherDamageNorLoss() {
+        SimulatedDirectory guarded = new SimulatedDirectory();
+        try (Basalt db = Stores.open(guarded)) {
+            db.table("t").put(new byte[1], new byte[1]);
+        }
+        for (String denied : List.of("MANIFEST", ".sst")) {
+            guarded.setHook((op, name) -> {
+                if (op == SimulatedDirectory.Op.OPEN && name.endsWith(denied)) {
+                    throw new StorageException("cannot open " + name, new AccessDeniedException(name));
+                }
+                return false;
+            });
+            assertThrows(StorageException.class, () -> Harness.verify(guarded));
+            assertThrows(StorageException.class, () -> Repairer.repair(guarded, new SimulatedDirectory(), 0));
         }
     }
 }

@@ -195,7 +195,8 @@ final class History implements AutoCloseable {
             scanStep();
         } else if (pick < 95) {
             clock.advance(Duration.ofMillis(random.nextInt(1 << random.nextInt(10))));
-        } else if (pick < 96 && random.nextInt(Harness.scaled(4, 1)) == 0) { reshape();
+        } else if (pick < 96 && random.nextInt(Harness.scaled(4, 1)) == 0) {
+            reshape();
         } else {
             maintain();
         }

@@ -1,10 +1,10 @@
 package dev.basalt.history;
 
-import dev.basalt.Harness;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.basalt.Harness;
 import dev.basalt.core.testing.Samples;
 import dev.basalt.history.ModelTable.Entry;
 import dev.basalt.history.ModelTable.Span;

@@ -5,6 +5,7 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.basalt.model.StoreLockedException;
+import java.io.FileNotFoundException;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -12,6 +13,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.channels.AsynchronousFileChannel;
 import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.AccessMode;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -86,7 +88,7 @@ public final class LocalDirectory implements Directory {
     @Override
     public InputFile open(String name) {
         Path file = path.resolve(name);
-        RandomAccessFile handle = LocalIo.get("open", file, () -> new RandomAccessFile(file.toFile(), "r"));
+        RandomAccessFile handle = LocalIo.get("open", file, () -> openToRead(file));
         return new InputFile() {
             @Override
             public long size() {
@@ -111,6 +113,16 @@ public final class LocalDirectory implements Directory {
                 LocalIo.run("close", file, handle::close);
             }
         };
+    }
+
+    private static RandomAccessFile openToRead(Path file) throws IOException {
+        try {
+            return new RandomAccessFile(file.toFile(), "r");
+        } catch (FileNotFoundException anyReason) {
+            // This throws the exception that names the reason.
+            file.getFileSystem().provider().checkAccess(file, AccessMode.READ);
+            throw anyReason;
+        }
     }
 
     @Override

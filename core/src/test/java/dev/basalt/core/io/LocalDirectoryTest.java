@@ -167,4 +167,12 @@ class LocalDirectoryTest {
             assertEquals(List.of("LOCK"), directory.list());
         }
     }
+
+    @Test
+    void aFileThatWillNotOpenIsNamedOnceWithTheReason() {
+        assertEquals(
+                "cannot open " + root.resolve("absent") + ": no such file or directory",
+                assertThrows(StorageException.class, () -> new LocalDirectory(root).open("absent"))
+                        .getMessage());
+    }
 }
