@@ -90,6 +90,8 @@ class FuzzTest {
                 "-max_total_time=180",
                 "-max_len=96",
                 "-timeout=60",
+                // A child inherits its parent's peak of memory, which says nothing of it. The small heap is its bound.
+                "-rss_limit_mb=0",
                 startingInputs().toString());
         assertTrue(Pattern.compile("Done [1-9]\\d+ runs").matcher(output).find(), output);
     }
