@@ -8,6 +8,7 @@ import dev.basalt.scan.ByteStrings;
 import dev.basalt.scan.ColumnBatch;
 import dev.basalt.scan.ColumnVector;
 import java.math.BigDecimal;
+import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.types.Decimal;
 import org.apache.spark.sql.types.StructField;
@@ -25,6 +26,8 @@ final class SparkVector extends org.apache.spark.sql.vectorized.ColumnVector {
     private ColumnVector vector = new ColumnVector(ColumnType.LONG);
     private long[] longs = vector.longs();
     private long[] micros = {};
+    private @Nullable ByteStrings dictionary;
+    private UTF8String[] entries = {};
     private boolean hasNull;
     private int size;
 
@@ -39,6 +42,11 @@ final class SparkVector extends org.apache.spark.sql.vectorized.ColumnVector {
         size = rows;
         hasNull = next.hasNulls();
         longs = SparkTypes.hasNanos(next.type()) ? inMicros() : next.longs();
+        if (next.isCoded() && !next.strings().equals(dictionary)) {
+            dictionary = next.strings();
+            entries = new UTF8String[dictionary.count()];
+            Arrays.setAll(entries, code -> text(next.strings(), code));
+        }
     }
 
     private long[] inMicros() {
@@ -118,8 +126,10 @@ final class SparkVector extends org.apache.spark.sql.vectorized.ColumnVector {
         if (isNullAt(row)) {
             return null;
         }
-        ByteStrings strings = vector.strings();
-        int index = (int) longs[row];
+        return vector.isCoded() ? entries[(int) longs[row]] : text(vector.strings(), (int) longs[row]);
+    }
+
+    private static UTF8String text(ByteStrings strings, int index) {
         return UTF8String.fromBytes(strings.array(), strings.offset(index), strings.length(index));
     }
 

@@ -19,8 +19,8 @@ import org.apache.spark.sql.SparkSession;
 
 /** The scan queries in one Spark, on Basalt and on Parquet by turns. {@code bench/spark} runs it. */
 public final class ParquetBench {
-    private static final int WARM_UP_ROUNDS = 4;
-    private static final int ROUNDS = 5;
+    private static final int WARM_UP_ROUNDS = 6;
+    private static final int ROUNDS = 9;
     private static final List<String> SIDES = List.of("basalt", "parquet");
 
     private ParquetBench() {}
