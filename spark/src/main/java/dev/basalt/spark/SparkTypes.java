@@ -33,7 +33,7 @@ final class SparkTypes {
 
     static StructType of(Schema schema) {
         return new StructType(schema.columns().stream()
-                .filter(column -> !column.name().equals(RowNumbers.COLUMN))
+                .filter(column -> !(RowNumbers.areKeyOf(schema) && schema.key().contains(column)))
                 .map(column -> new StructField(
                         column.name(),
                         of(column.type()),

@@ -296,6 +296,23 @@ class ReadTest {
     }
 
     @Test
+    void rowNumbersAreHiddenOnlyWhereTheyAreTheKey() {
+        try (Basalt db = Basalt.open(directory, BUFFERED)) {
+            for (String key : List.of("_rowid", "id")) {
+                db.table(
+                        key,
+                        Schema.builder()
+                                .column("_rowid", ColumnType.LONG)
+                                .column("id", ColumnType.LONG)
+                                .key(key)
+                                .build());
+            }
+        }
+        assertEquals(List.of("id"), List.of(read(directory, "_rowid").columns()));
+        assertEquals(List.of("_rowid", "id"), List.of(read(directory, "id").columns()));
+    }
+
+    @Test
     void mistakesAreNamed() throws Exception {
         try (Basalt first = Basalt.open(directory.resolve("a"));
                 Basalt second = Basalt.open(directory.resolve("b"))) {
