@@ -32,8 +32,7 @@ final class SparkTypes {
     private SparkTypes() {}
 
     static StructType of(Schema schema) {
-        return new StructType(schema.columns().stream()
-                .filter(column -> !(RowNumbers.areKeyOf(schema) && schema.key().contains(column)))
+        return new StructType(RowNumbers.visible(schema).stream()
                 .map(column -> new StructField(
                         column.name(),
                         of(column.type()),

@@ -7,7 +7,6 @@ import dev.basalt.sql.expr.SqlTypes;
 import dev.basalt.sql.model.KnownNames;
 import dev.basalt.sql.model.StatementException;
 import dev.basalt.sql.parse.Token;
-import dev.basalt.sql.table.RowIds;
 import dev.basalt.sql.table.Tables;
 import java.util.Collection;
 import java.util.HashMap;
@@ -55,7 +54,8 @@ final class Catalog extends CalciteCatalogReader {
                     table.getKey(),
                     mentioned.computeIfAbsent(
                             table.getValue(),
-                            name -> new CatalogTable(name, showsRowIds ? schema.columns() : RowIds.visible(schema))));
+                            name -> new CatalogTable(
+                                    name, showsRowIds ? schema.columns() : RowNumbers.visible(schema))));
             twinColumns |= hasTwins(schema.columns().stream().map(Column::name).toList());
         }
         return new Catalog(

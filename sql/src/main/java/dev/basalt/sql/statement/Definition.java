@@ -2,13 +2,13 @@ package dev.basalt.sql.statement;
 
 import dev.basalt.Basalt;
 import dev.basalt.Snapshot;
+import dev.basalt.bulk.load.RowNumbers;
 import dev.basalt.model.Column;
 import dev.basalt.sql.model.SqlState;
 import dev.basalt.sql.parse.Parser;
 import dev.basalt.sql.parse.Syntax;
 import dev.basalt.sql.parse.Token;
 import dev.basalt.sql.rows.Workspace;
-import dev.basalt.sql.table.RowIds;
 import dev.basalt.sql.table.StoredTable;
 import dev.basalt.sql.table.Tables;
 import java.util.List;
@@ -53,7 +53,7 @@ public record Definition(Parser.Parsed parsed, Syntax.Definition syntax) impleme
             return;
         }
         Column column = table.schema().columns().get(names.column(table, alter.column()));
-        List<Column> visible = RowIds.visible(table.schema());
+        List<Column> visible = RowNumbers.visible(table.schema());
         Token name = alter.newName();
         if (name != null) {
             boolean sameName = name.value().equalsIgnoreCase(column.name());

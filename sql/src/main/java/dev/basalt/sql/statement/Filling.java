@@ -16,7 +16,6 @@ import dev.basalt.scan.ColumnVector;
 import dev.basalt.sql.model.SqlState;
 import dev.basalt.sql.model.StatementException;
 import dev.basalt.sql.rows.Workspace;
-import dev.basalt.sql.table.RowIds;
 import dev.basalt.store.Ingestion;
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +38,7 @@ final class Filling implements BatchCursor {
     static long create(Basalt store, String table, Schema schema, Plan query, Workspace workspace) {
         TableLoad.Keying keying = RowNumbers.areKeyOf(schema) ? TableLoad.Keying.NUMBERED : TableLoad.Keying.DISTINCT;
         try (Ingestion ingestion = new Ingestion(store.engine(), table, RowFormat.of(schema), Ingestion.Mode.NEW);
-                Execution.Output rows = workspace.execution().open(Assign.columns(query, RowIds.visible(schema)))) {
+                Execution.Output rows = workspace.execution().open(Assign.columns(query, RowNumbers.visible(schema)))) {
             Filling filling = new Filling(table, schema, rows);
             new TableLoad(store.engine(), table, ingestion, keying, workspace.cancellation()::check)
                     .stage(filling, false);

@@ -10,7 +10,6 @@ import dev.basalt.sql.model.SqlState;
 import dev.basalt.sql.parse.Syntax;
 import dev.basalt.sql.parse.Syntax.OnConflict.Action;
 import dev.basalt.sql.rows.RowReader;
-import dev.basalt.sql.table.RowIds;
 import dev.basalt.sql.table.StoredTable;
 import dev.basalt.sql.translate.Step;
 import java.util.HashMap;
@@ -52,7 +51,7 @@ final class Insert implements Command.Change {
         int given =
                 query == null ? insert.rows().getFirst().size() : query.names().size();
         places = insert.columns().isEmpty()
-                ? RowIds.visible(schema).stream()
+                ? RowNumbers.visible(schema).stream()
                         .limit(given)
                         .map(schema.columns()::indexOf)
                         .toList()

@@ -1,5 +1,6 @@
 package dev.basalt.sql.statement;
 
+import dev.basalt.bulk.load.RowNumbers;
 import dev.basalt.model.Column;
 import dev.basalt.model.ColumnType;
 import dev.basalt.model.Schema;
@@ -9,7 +10,6 @@ import dev.basalt.sql.model.SqlState;
 import dev.basalt.sql.model.StatementException;
 import dev.basalt.sql.parse.Parser;
 import dev.basalt.sql.parse.Token;
-import dev.basalt.sql.table.RowIds;
 import dev.basalt.sql.table.StoredTable;
 import dev.basalt.sql.table.Tables;
 import dev.basalt.sql.translate.Translator;
@@ -40,7 +40,7 @@ record Names(Parser.Parsed parsed, Tables tables) {
                                 name,
                                 SqlState.UNKNOWN_COLUMN,
                                 "there is no column " + name.value()
-                                        + KnownNames.ofColumns(table.name(), RowIds.visible(table.schema())))));
+                                        + KnownNames.ofColumns(table.name(), RowNumbers.visible(table.schema())))));
     }
 
     /** The places of columns that may each be named only once. */

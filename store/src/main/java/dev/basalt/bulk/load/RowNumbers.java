@@ -7,6 +7,7 @@ import dev.basalt.model.ColumnType;
 import dev.basalt.model.KeyRange;
 import dev.basalt.model.Row;
 import dev.basalt.model.Schema;
+import java.util.List;
 import java.util.Objects;
 
 /** A table with no key of its own is keyed by a column of row numbers, from 1, which {@code *} and exports leave out. */
@@ -20,6 +21,15 @@ public final class RowNumbers {
         return schema.key().size() == 1
                 && first.name().equals(COLUMN)
                 && first.type().equals(ColumnType.LONG);
+    }
+
+    /** The columns that {@code *} means. */
+    public static List<Column> visible(Schema schema) {
+        return areKeyOf(schema)
+                ? schema.columns().stream()
+                        .filter(column -> !column.name().equals(COLUMN))
+                        .toList()
+                : schema.columns();
     }
 
     /** The highest number in such a table, or 0. */
